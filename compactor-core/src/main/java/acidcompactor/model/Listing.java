@@ -1,0 +1,25 @@
+package acidcompactor.model;
+
+import java.util.Comparator;
+import java.util.List;
+
+/**
+ * What one table or partition directory held at one moment.
+ *
+ * @param looseFiles visible files, at any depth, outside every base and delta
+ */
+public record Listing(
+    List<AcidDirectory> directories, List<DataFile> looseFiles, List<StagingName> staging) {
+  public static final Listing EMPTY = new Listing(List.of(), List.of(), List.of());
+
+  public Listing {
+    directories = directories.stream().sorted(Comparator.comparing(d -> d.name().text())).toList();
+    looseFiles = looseFiles.stream().sorted(Comparator.comparing(DataFile::path)).toList();
+    staging = staging.stream().sorted(Comparator.comparing(StagingName::toString)).toList();
+  }
+
+  /** Compactions that stopped between the renames of their two outputs. */
+  public List<StagingName> halfPublished() {
+    return staging.stream().filter(name -> name.phase() == StagingName.Phase.PUBLISHING).toList();
+  }
+}

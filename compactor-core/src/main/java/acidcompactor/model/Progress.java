@@ -1,0 +1,12 @@
+package acidcompactor.model;
+
+/** Hears how far a compaction is, and may stop it. Called from several threads. */
+public interface Progress {
+  Progress NONE = bytes -> {};
+
+  /** Called once, with the input bytes that the rewrite will go through. */
+  default void begin(long totalBytes) {}
+
+  /** Called between batches. It throws to cancel the work. */
+  void advance(long bytes) throws CompactionException;
+}

@@ -1,0 +1,65 @@
+package acidcompactor.orc;
+
+import java.util.Map;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.orc.OrcConf;
+import org.apache.orc.OrcFile;
+
+/** A table's {@code orc.*} properties, and the reading rules that follow from them. */
+public final class OrcProperties {
+  /** The zone of timestamps in files that name none, which only Hive before 1.2 wrote. */
+  public static final String LEGACY_TIME_ZONE = "acid.compactor.legacy.time.zone";
+
+  private final Configuration conf = new Configuration(false);
+
+  public OrcProperties(Map<String, String> properties) {
+    // Hive matches columns by position, and other engines change the case of names.
+    conf.setBoolean(OrcConf.FORCE_POSITIONAL_EVOLUTION.getAttribute(), true);
+    conf.setBoolean(OrcConf.IS_SCHEMA_EVOLUTION_CASE_SENSITIVE.getAttribute(), false);
+    // By default ORC weighs a stripe every 5,000 rows, which is too seldom for wide ones.
+    conf.setDouble(OrcConf.STRIPE_SIZE_CHECKRATIO.getAttribute(), 1);
+    properties.forEach(
+        (key, value) -> {
+          if (isRelevant(key)) {
+            conf.set(key, value.strip());
+          }
+        });
+    // Skipping damage would lose rows for good.
+    conf.setBoolean(OrcConf.SKIP_CORRUPT_DATA.getAttribute(), false);
+    conf.setBoolean(OrcConf.USE_ZEROCOPY.getAttribute(), false);
+  }
+
+  public static boolean isRelevant(String key) {
+    return key.startsWith("orc.")
+        || key.startsWith("hive.exec.orc.")
+        || key.equals(LEGACY_TIME_ZONE);
+  }
+
+  /** Wall-clock timestamps whatever the JVM's zone, and dates in the given calendar. */
+  public OrcFile.ReaderOptions readerOptions(FileSystem fs, long length, boolean proleptic) {
+    return OrcFile.readerOptions(conf)
+        .filesystem(fs)
+        .maxLength(length)
+        .useUTCTimestamp(true)
+        .convertToProlepticGregorian(proleptic)
+        .setKeyProvider(NoKeys.INSTANCE);
+  }
+
+  boolean isSet(OrcConf key) {
+    return conf.get(key.getAttribute()) != null
+        || (key.getHiveConfName() != null && conf.get(key.getHiveConfName()) != null);
+  }
+
+  boolean matchesColumnsByPosition() {
+    return OrcConf.FORCE_POSITIONAL_EVOLUTION.getBoolean(conf);
+  }
+
+  boolean namesLegacyTimeZone() {
+    return conf.get(LEGACY_TIME_ZONE) != null;
+  }
+
+  Configuration conf() {
+    return conf;
+  }
+}

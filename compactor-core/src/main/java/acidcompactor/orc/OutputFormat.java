@@ -1,0 +1,168 @@
+package acidcompactor.orc;
+
+import acidcompactor.model.CompactionException;
+import java.util.BitSet;
+import java.util.EnumSet;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
+import org.apache.orc.CompressionKind;
+import org.apache.orc.OrcConf;
+import org.apache.orc.OrcFile;
+import org.apache.orc.OrcUtils;
+import org.apache.orc.TypeDescription;
+import org.apache.orc.impl.SchemaEvolution;
+import org.apache.orc.impl.WriterImpl;
+
+/** How an output file is encoded, and therefore which stripes can be copied into it. */
+public final class OutputFormat {
+  private static final int ROWS_OF_A_LARGE_STRIPE = 250_000;
+  private static final Set<OrcFile.WriterVersion> TRUSTED_WRITERS =
+      EnumSet.range(OrcFile.WriterVersion.ORC_135, OrcFile.WriterVersion.ORC_14);
+
+  private final OrcProperties properties;
+  private final TypeDescription rowType;
+  private final boolean events;
+  private final OrcFile.WriterOptions options;
+  private final int largestBuffer;
+  private final BitSet bloomColumns = new BitSet();
+
+  private OutputFormat(
+      TypeDescription rowType, boolean events, OrcProperties properties, boolean proleptic) {
+    this.properties = properties;
+    this.rowType = rowType.clone();
+    this.events = events;
+    TypeDescription schema = events ? SchemaEvolution.createEventSchema(rowType) : rowType.clone();
+    // Ids are assigned on first use, which must not happen later, on two threads at once.
+    this.rowType.getMaximumId();
+    int columns = schema.getMaximumId() + 1;
+    options =
+        OrcFile.writerOptions(properties.conf())
+            .setSchema(schema)
+            .useUTCTimestamp(true)
+            .setKeyProvider(NoKeys.INSTANCE);
+    options.setProlepticGregorian(options.getProlepticGregorian() || proleptic);
+    if (!properties.isSet(OrcConf.COMPRESS)) {
+      // Hive's default. ORC's own is Zstandard, which older readers lack.
+      options.compress(CompressionKind.ZLIB);
+    }
+    largestBuffer = options.getBufferSize();
+    if (!options.isEnforceBufferSize()) {
+      options.bufferSize(
+          WriterImpl.getEstimatedBufferSize(options.getStripeSize(), columns, largestBuffer));
+      options.enforceBufferSize();
+    }
+    if (rowIndexStride() > 0 && options.getVersion() != OrcFile.Version.V_0_11) {
+      boolean[] wanted = OrcUtils.includeColumns(options.getBloomFilterColumns(), schema);
+      IntStream.range(0, columns)
+          .filter(id -> wanted[id] && schema.findSubtype(id).getCategory().isPrimitive())
+          .forEach(bloomColumns::set);
+    }
+  }
+
+  /**
+   * The format for a table's columns and properties.
+   *
+   * @param inputs what will be written to it. One proleptic input makes the output proleptic,
+   *     because the hybrid calendar lacks ten days of October 1582.
+   */
+  public static OutputFormat of(
+      TypeDescription rowType, boolean events, OrcProperties properties, Set<FileTraits> inputs)
+      throws CompactionException {
+    if (properties.isSet(OrcConf.ENCRYPTION)) {
+      throw CompactionException.refused(
+          "The table encrypts columns (orc.encrypt), which we cannot do."
+              + " Leave it to Hive's own worker, through a pool.");
+    }
+    try {
+      boolean proleptic =
+          inputs.stream().anyMatch(in -> in.proleptic() && Schemas.hasDates(in.rowType()));
+      OutputFormat format = new OutputFormat(rowType, events, properties, proleptic);
+      int stride = format.rowIndexStride();
+      if ((stride > 0 && stride < 1000) || format.bufferSize() < 1 || format.stripeSize() < 1) {
+        throw new IllegalArgumentException("a size is below 1, or the row index stride below 1000");
+      }
+      return format;
+    } catch (IllegalArgumentException e) {
+      throw CompactionException.refused(
+          "The table's orc.* properties are not valid (" + e.getMessage() + "). Correct them.");
+    }
+  }
+
+  public OrcProperties properties() {
+    return properties;
+  }
+
+  public TypeDescription schema() {
+    return options.getSchema();
+  }
+
+  public TypeDescription rowType() {
+    return rowType;
+  }
+
+  public boolean proleptic() {
+    return options.getProlepticGregorian();
+  }
+
+  public long stripeSize() {
+    return options.getStripeSize();
+  }
+
+  CompressionKind codec() {
+    return options.getCompress();
+  }
+
+  int bufferSize() {
+    return options.getBufferSize();
+  }
+
+  int rowIndexStride() {
+    return options.isBuildIndex() ? Math.max(0, options.getRowIndexStride()) : 0;
+  }
+
+  OrcFile.WriterOptions writerOptions() {
+    return options.clone();
+  }
+
+  /** Smaller stripes make a slow file, so they are merged with their neighbours. */
+  public boolean isLarge(long stripeBytes, long stripeRows) {
+    return stripeBytes >= stripeSize() / 16
+        || stripeRows >= Math.min(ROWS_OF_A_LARGE_STRIPE, options.getStripeRowCountValue());
+  }
+
+  /** Whether a file's values need no conversion. */
+  public boolean hasSameColumns(FileTraits file) {
+    return Schemas.sameLayout(file.rowType(), rowType, properties.matchesColumnsByPosition());
+  }
+
+  /** Whether a reader of the output would decode this file's stripes as its own reader does. */
+  public boolean canHoldStripesOf(FileTraits file) {
+    return file.events() == events
+        && hasSameColumns(file)
+        && file.codec() == codec()
+        // A footer states only the largest chunk that a reader must expect.
+        && (file.codec() == CompressionKind.NONE || file.bufferSize() <= largestBuffer)
+        && file.rowIndexStride() == rowIndexStride()
+        && (file.proleptic() == proleptic() || !Schemas.hasDates(rowType))
+        && file.format() == options.getVersion()
+        && TRUSTED_WRITERS.contains(file.writer());
+  }
+
+  /** Whether one stripe of such a file has the statistics and Bloom filters that we would write. */
+  public boolean canHoldStripe(OrcInput input, int stripe) throws CompactionException {
+    if (input.statistics(stripe).isEmpty()) {
+      return false;
+    }
+    BitSet missing = (BitSet) bloomColumns.clone();
+    if (!missing.isEmpty()) {
+      missing.andNot(input.bloomColumns(stripe));
+    }
+    return missing.isEmpty();
+  }
+
+  /** A batch for the rows of a file. Short decimals are fastest as longs, which cannot convert. */
+  public VectorizedRowBatch newBatch(TypeDescription type, boolean sameColumns) {
+    return sameColumns ? type.createRowBatchV2() : type.createRowBatch();
+  }
+}

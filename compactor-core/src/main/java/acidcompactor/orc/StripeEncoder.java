@@ -1,0 +1,45 @@
+package acidcompactor.orc;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
+import org.apache.orc.impl.WriterImpl;
+
+/** Encodes rows into stripes of the table's size. A stripe always ends where a batch does. */
+public final class StripeEncoder implements Closeable {
+  private static final AtomicLong WRITERS = new AtomicLong();
+
+  private final Compressor compressor;
+  private final StripeCollector collector;
+  private final WriterImpl writer;
+
+  public StripeEncoder(OutputFormat format) throws IOException {
+    compressor = new Compressor(format);
+    collector = new StripeCollector(compressor, format.schema().getMaximumId() + 1);
+    // ORC's memory manager tells writers apart by their paths. No file is created.
+    Path identity = new Path("encoder-" + WRITERS.incrementAndGet());
+    writer = new WriterImpl(null, identity, format.writerOptions().physicalWriter(collector));
+  }
+
+  /** Returns the stripe that this batch completed, if it did. */
+  public Optional<Stripe> add(VectorizedRowBatch batch) throws IOException {
+    writer.addRowBatch(batch);
+    return collector.poll();
+  }
+
+  /** Ends the stripe in progress, if there is one. */
+  public Optional<Stripe> flush() throws IOException {
+    writer.writeIntermediateFooter();
+    return collector.poll();
+  }
+
+  @Override
+  public void close() throws IOException {
+    try (compressor) {
+      writer.close();
+    }
+  }
+}

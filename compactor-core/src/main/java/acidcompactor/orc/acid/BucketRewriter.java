@@ -1,0 +1,100 @@
+package acidcompactor.orc.acid;
+
+import acidcompactor.model.CompactionException;
+import acidcompactor.model.DirectoryName;
+import acidcompactor.model.Tally;
+import java.io.IOException;
+import java.util.List;
+
+/** Compacts one bucket, and checks that every event of its inputs is accounted for. */
+final class BucketRewriter {
+  private static final int DELETES_SORTED_IN_MEMORY = 200_000;
+
+  private final RewriteContext context;
+  private final Survey.Bucket bucket;
+  private final DeletedRows deleted = new DeletedRows();
+
+  BucketRewriter(RewriteContext context, Survey.Bucket bucket) {
+    this.context = context;
+    this.bucket = bucket;
+  }
+
+  /** Applies every delete, and keeps none. */
+  Tally major(DirectoryName base) throws IOException {
+    Deletes.read(
+        context,
+        bucket.deletes(),
+        event -> {
+          if (event.key().writeId() > base.high()) {
+            throw CompactionException.refused(
+                "Write "
+                    + event.writeId()
+                    + " deleted a row of the later write "
+                    + event.key().writeId()
+                    + ", which "
+                    + base
+                    + " would bring back. Try again once that write can be compacted too.");
+          }
+          deleted.add(event.key());
+        });
+    return writeInserts(base);
+  }
+
+  /** Keeps every event, except an insert that its own write deleted. Readers rely on that. */
+  Tally minor(DirectoryName delta, DirectoryName deleteDelta) throws IOException {
+    long expected = rows(bucket.deletes());
+    try (DeleteSorter sorter =
+            new DeleteSorter(context.staging(), bucket.number(), DELETES_SORTED_IN_MEMORY);
+        EventFileWriter out =
+            new EventFileWriter(context, deleteDelta, bucket.number(), Events.DELETE)) {
+      expected -=
+          Deletes.read(
+              context,
+              bucket.deletes(),
+              event -> {
+                sorter.add(event);
+                if (event.writeId() == event.key().writeId()) {
+                  deleted.add(event.key());
+                }
+              });
+      if (expected > 0) {
+        expected -= Deletes.write(context, sorter, out);
+      }
+      out.finishAndCheck(expected, new DeletedRows());
+    }
+    return writeInserts(delta).plus(new Tally(0, 0, 0, expected, 0, 0, 0));
+  }
+
+  private Tally writeInserts(DirectoryName directory) throws IOException {
+    List<Piece> pieces = BucketLayout.of(context, bucket.inserts(), deleted);
+    long rowsIn = rows(bucket.inserts());
+    long rowsOut;
+    try (EventFileWriter out =
+        new EventFileWriter(context, directory, bucket.number(), Events.INSERT)) {
+      Recoder.Dropped dropped = InsertRewriter.write(context, pieces, deleted, out);
+      rowsOut = rowsIn - dropped.deleted() - dropped.aborted();
+      if (dropped.deleted() > deleted.size()) {
+        throw CompactionException.wrongOutput(
+            directory,
+            dropped.deleted() + " rows were dropped for only " + deleted.size() + " deletes");
+      }
+      // A delete may have outlived its row. If some found none, make sure that none is left.
+      out.finishAndCheck(rowsOut, dropped.deleted() < deleted.size() ? deleted : new DeletedRows());
+    }
+    long stripes = bucket.inserts().stream().mapToLong(file -> file.stripes().size()).sum();
+    long copied = 0;
+    long bytesCopied = 0;
+    for (Piece piece : pieces) {
+      if (piece instanceof Piece.Copy copy) {
+        copied++;
+        bytesCopied += copy.file().stripes().get(copy.stripe()).bytes();
+      }
+    }
+    return new Tally(
+        rowsIn, rowsOut, rows(bucket.deletes()), 0, copied, stripes - copied, bytesCopied);
+  }
+
+  private static long rows(List<InputFile> files) {
+    return files.stream().mapToLong(InputFile::rows).sum();
+  }
+}

@@ -1,0 +1,85 @@
+package acidcompactor.orc.acid;
+
+import acidcompactor.model.CompactionException;
+import acidcompactor.model.RowKey;
+import acidcompactor.orc.Batches;
+import acidcompactor.orc.OrcInput;
+import acidcompactor.orc.OutputFormat;
+import java.io.Closeable;
+import java.io.IOException;
+import org.apache.hadoop.hive.ql.exec.vector.ColumnVector;
+import org.apache.hadoop.hive.ql.exec.vector.StructColumnVector;
+import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
+import org.jspecify.annotations.Nullable;
+
+/** Decodes the insert events of some stripes in the output's columns, making up keys if needed. */
+final class EventReader implements Closeable {
+  private final OrcInput input;
+  private final Batches rows;
+  private final EventBatch events;
+  private final @Nullable VectorizedRowBatch plainRows;
+  private final RowKey firstKey;
+  private long nextRowId;
+
+  /** The batch is lent by the caller, and must suit the file: see {@link OutputFormat#newBatch}. */
+  EventReader(
+      OrcInput input, InputFile file, int from, int to, OutputFormat format, EventBatch events)
+      throws CompactionException {
+    this.input = input;
+    this.events = events;
+    this.firstKey = file.bounds().first();
+    if (file.traits().events()) {
+      plainRows = null;
+      rows = input.decode(from, to, format.schema());
+    } else {
+      ColumnVector[] columns = ((StructColumnVector) events.vectors().cols[Events.ROW]).fields;
+      plainRows = new VectorizedRowBatch(columns.length);
+      System.arraycopy(columns, 0, plainRows.cols, 0, columns.length);
+      nextRowId =
+          firstKey.rowId()
+              + file.stripes().subList(0, from).stream()
+                  .mapToLong(InputFile.StripeSize::rows)
+                  .sum();
+      rows = input.decode(from, to, format.rowType());
+    }
+  }
+
+  EventBatch batch() {
+    return events;
+  }
+
+  boolean next() throws CompactionException {
+    events.vectors().reset();
+    if (plainRows != null) {
+      boolean more = rows.next(plainRows);
+      addKeys(more ? plainRows.size : 0);
+      return more;
+    }
+    if (!rows.next(events.vectors())) {
+      return false;
+    }
+    if (events.hasNullKeys()) {
+      throw input.damaged("an event has no key");
+    }
+    if (!events.isAll(Events.INSERT)) {
+      throw Events.legacyLayout(input.name());
+    }
+    return true;
+  }
+
+  private void addKeys(int count) {
+    for (int i = 0; i < count; i++) {
+      events.set(Events.OPERATION, i, Events.INSERT);
+      events.set(Events.WRITE_ID, i, firstKey.writeId());
+      events.set(Events.BUCKET, i, firstKey.bucket());
+      events.set(Events.ROW_ID, i, nextRowId++);
+      events.set(Events.CURRENT_WRITE_ID, i, firstKey.writeId());
+    }
+    events.vectors().size = count;
+  }
+
+  @Override
+  public void close() throws IOException {
+    rows.close();
+  }
+}

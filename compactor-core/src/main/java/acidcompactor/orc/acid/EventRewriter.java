@@ -1,0 +1,61 @@
+package acidcompactor.orc.acid;
+
+import acidcompactor.model.DirectoryName;
+import acidcompactor.model.Progress;
+import acidcompactor.model.Rewritten;
+import acidcompactor.model.TableKind;
+import acidcompactor.model.Tally;
+import acidcompactor.model.WriteIds;
+import acidcompactor.orc.OutputFormat;
+import acidcompactor.storage.Staging;
+import java.io.IOException;
+import java.util.List;
+
+/** Rewrites the inputs of a full-ACID compaction into its staging directory. */
+public final class EventRewriter {
+  private final RewriteContext context;
+  private final Survey survey;
+
+  public EventRewriter(
+      Staging staging, Survey survey, OutputFormat format, WriteIds writeIds, Progress progress) {
+    this.context = new RewriteContext(staging.partition(), staging, format, writeIds, progress);
+    this.survey = survey;
+  }
+
+  public Rewritten major(DirectoryName base) throws IOException {
+    context.staging().addOutput(base, TableKind.FULL_ACID);
+    Tally tally = Tally.ZERO;
+    for (Survey.Bucket bucket : survey.buckets()) {
+      tally = tally.plus(new BucketRewriter(context, bucket).major(base));
+    }
+    if (tally.rowsOut() == 0) {
+      writeEmptyFile(base);
+    }
+    return new Rewritten(List.of(base), tally);
+  }
+
+  public Rewritten minor(DirectoryName delta, DirectoryName deleteDelta) throws IOException {
+    context.staging().addOutput(delta, TableKind.FULL_ACID);
+    context.staging().addOutput(deleteDelta, TableKind.FULL_ACID);
+    Tally tally = Tally.ZERO;
+    for (Survey.Bucket bucket : survey.buckets()) {
+      tally = tally.plus(new BucketRewriter(context, bucket).minor(delta, deleteDelta));
+    }
+    if (tally.deletesOut() > 0) {
+      return new Rewritten(
+          tally.rowsOut() > 0 ? List.of(delta, deleteDelta) : List.of(deleteDelta), tally);
+    }
+    if (tally.rowsOut() == 0) {
+      writeEmptyFile(delta);
+    }
+    return new Rewritten(List.of(delta), tally);
+  }
+
+  /** Readers that list files, not directories, would not see an output without one. */
+  private void writeEmptyFile(DirectoryName directory) throws IOException {
+    try (EventFileWriter out = new EventFileWriter(context, directory, 0, Events.INSERT)) {
+      out.open();
+      out.finishAndCheck(0, new DeletedRows());
+    }
+  }
+}

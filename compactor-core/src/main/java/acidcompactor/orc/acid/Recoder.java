@@ -1,0 +1,172 @@
+package acidcompactor.orc.acid;
+
+import acidcompactor.model.RowKey;
+import acidcompactor.model.WriteIds;
+import acidcompactor.orc.OrcInput;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.PriorityQueue;
+import java.util.stream.IntStream;
+import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
+import org.jspecify.annotations.Nullable;
+
+/** Decodes pieces, drops their deleted and aborted rows, and encodes the rest together. */
+final class Recoder implements Closeable {
+  private static final int MOST_INTERLEAVED_FILES = 64;
+
+  private final RewriteContext context;
+  private final DeletedRows deleted;
+  private final EventEncoder encoder;
+  private final Map<Boolean, EventBatch> batches = new HashMap<>();
+  private Dropped dropped = Dropped.NONE;
+
+  /** Rows that were read and not written. */
+  record Dropped(long deleted, long aborted) {
+    static final Dropped NONE = new Dropped(0, 0);
+
+    Dropped plus(Dropped other) {
+      return new Dropped(deleted + other.deleted, aborted + other.aborted);
+    }
+  }
+
+  Recoder(RewriteContext context, DeletedRows deleted, KeyedStripe.Sink sink) throws IOException {
+    this.context = context;
+    this.deleted = deleted;
+    this.encoder = new EventEncoder(context.format(), sink);
+  }
+
+  void add(Piece.Decode piece) throws IOException {
+    InputFile file = piece.file();
+    EventBatch batch = batches.computeIfAbsent(hasSameColumns(file), this::newBatch);
+    try (OrcInput input = file.open(context.partition(), context.format());
+        EventReader reader =
+            new EventReader(input, file, piece.from(), piece.to(), context.format(), batch)) {
+      while (nextLive(reader, input, file)) {
+        encoder.addInserts(batch, input.name());
+      }
+    }
+  }
+
+  void add(Piece.Interleave piece) throws IOException {
+    if (piece.files().size() > MOST_INTERLEAVED_FILES) {
+      throw EventEncoder.outOfOrder(
+          context.partition().display(piece.files().get(0).path()),
+          piece.files().get(0).bounds().first());
+    }
+    List<Cursor> opened = new ArrayList<>();
+    try {
+      PriorityQueue<Cursor> cursors = new PriorityQueue<>(Comparator.comparing(Cursor::key));
+      for (InputFile file : piece.files()) {
+        Cursor cursor = new Cursor(file);
+        opened.add(cursor);
+        if (cursor.refill()) {
+          cursors.add(cursor);
+        }
+      }
+      for (Cursor cursor = cursors.poll(); cursor != null; cursor = cursors.poll()) {
+        if (cursor.writeUntil(cursors.peek())) {
+          cursors.add(cursor);
+        }
+      }
+    } finally {
+      for (Cursor cursor : opened) {
+        cursor.close();
+      }
+    }
+  }
+
+  /** Ends the last stripe. */
+  Dropped finish() throws IOException {
+    encoder.flush();
+    return dropped;
+  }
+
+  private boolean nextLive(EventReader reader, OrcInput input, InputFile file) throws IOException {
+    EventBatch batch = reader.batch();
+    WriteIds writeIds = context.writeIds();
+    while (reader.next()) {
+      context.progress().advance((long) ((double) file.length() * batch.size() / input.rows()));
+      if (!batch.isStrictlyAscending()) {
+        throw EventEncoder.outOfOrder(input.name(), batch.firstKey());
+      }
+      int aborted =
+          batch.retain(at -> writeIds.isCommitted(batch.get(Events.CURRENT_WRITE_ID, at)));
+      dropped = dropped.plus(new Dropped(deleted.removeFrom(batch), aborted));
+      if (batch.size() > 0) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private boolean hasSameColumns(InputFile file) {
+    return context.format().hasSameColumns(file.traits());
+  }
+
+  private EventBatch newBatch(boolean sameColumns) {
+    return new EventBatch(context.format().newBatch(context.format().schema(), sameColumns));
+  }
+
+  @Override
+  public void close() throws IOException {
+    encoder.close();
+  }
+
+  /** One of several files that are being merged, at its next live event. */
+  private final class Cursor implements Closeable {
+    private final InputFile file;
+    private final OrcInput input;
+    private final EventReader reader;
+    private int[] live = new int[0];
+    private int next;
+
+    Cursor(InputFile file) throws IOException {
+      this.file = file;
+      this.input = file.open(context.partition(), context.format());
+      try {
+        EventBatch batch = newBatch(hasSameColumns(file));
+        reader = new EventReader(input, file, 0, file.stripes().size(), context.format(), batch);
+      } catch (IOException | RuntimeException e) {
+        input.close();
+        throw e;
+      }
+    }
+
+    RowKey key() {
+      return reader.batch().key(live[next]);
+    }
+
+    boolean refill() throws IOException {
+      if (!nextLive(reader, input, file)) {
+        return false;
+      }
+      live = IntStream.range(0, reader.batch().size()).map(reader.batch()::position).toArray();
+      next = 0;
+      return true;
+    }
+
+    /** Writes the events that come before another cursor's, and says whether any are left. */
+    boolean writeUntil(@Nullable Cursor rival) throws IOException {
+      VectorizedRowBatch vectors = reader.batch().vectors();
+      vectors.selectedInUse = true;
+      vectors.size = 0;
+      do {
+        vectors.selected[vectors.size++] = live[next++];
+      } while (next < live.length && (rival == null || key().compareTo(rival.key()) < 0));
+      encoder.addInserts(reader.batch(), input.name());
+      return next < live.length || refill();
+    }
+
+    @Override
+    public void close() throws IOException {
+      try (input) {
+        reader.close();
+      }
+    }
+  }
+}

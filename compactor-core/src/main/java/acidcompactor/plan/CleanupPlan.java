@@ -1,0 +1,95 @@
+package acidcompactor.plan;
+
+import acidcompactor.model.AcidDirectory;
+import acidcompactor.model.DataFile;
+import acidcompactor.model.DirectoryName;
+import acidcompactor.model.Listing;
+import acidcompactor.model.Snapshot;
+import acidcompactor.model.Txns;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.TreeMap;
+
+/**
+ * What a cleaner may delete from one directory, once older readers are gone.
+ *
+ * @param replacements the current directories that hold the rows of the obsolete ones
+ */
+public record CleanupPlan(List<Deletable> removals, List<AcidDirectory> replacements) {
+  /** Everything that is obsolete or aborted in a selection. */
+  public static CleanupPlan of(Selection selection) {
+    List<Deletable> removals = new ArrayList<>();
+    Map<String, AcidDirectory> replacements = new TreeMap<>();
+    List<AcidDirectory> wide =
+        selection.current().directories().stream()
+            .filter(d -> d.name().statement().isEmpty())
+            .toList();
+    for (AcidDirectory obsolete : selection.obsolete()) {
+      List<AcidDirectory> covering = wide.stream().filter(d -> covers(d, obsolete)).toList();
+      if (!covering.isEmpty()) {
+        covering.forEach(directory -> replacements.put(directory.toString(), directory));
+        removals.add(
+            new Deletable(
+                obsolete.toString(),
+                Deletable.Kind.OBSOLETE_DIRECTORY,
+                "replaced by " + covering.get(0)));
+      }
+    }
+    for (DataFile original : selection.obsoleteOriginals()) {
+      AcidDirectory base = selection.base().orElseThrow();
+      replacements.put(base.toString(), base);
+      removals.add(
+          new Deletable(original.path(), Deletable.Kind.OBSOLETE_ORIGINAL, "replaced by " + base));
+    }
+    for (AcidDirectory aborted : selection.aborted()) {
+      removals.add(
+          new Deletable(
+              aborted.toString(), Deletable.Kind.ABORTED_DIRECTORY, "its transaction aborted"));
+    }
+    return new CleanupPlan(List.copyOf(removals), List.copyOf(replacements.values()));
+  }
+
+  /** Work directories whose transaction has ended. */
+  public static List<Deletable> abandonedStaging(Listing listing, Txns txns) {
+    return listing.staging().stream()
+        .filter(name -> name.txn().isPresent() && !txns.isOpen(name.txn().getAsLong()))
+        .map(name -> Deletable.staging(name, "its transaction has ended"))
+        .toList();
+  }
+
+  /**
+   * The highest write id up to which the metastore may forget aborts. Whatever a forgotten abort
+   * left on disk reads as committed, so this stays below every trace of one.
+   *
+   * @param listing taken after the cleaning
+   * @param now taken before the listing
+   */
+  public static long forgettableUpTo(Listing listing, Snapshot now) {
+    long limit = now.writeIds().settledUpTo();
+    for (AcidDirectory directory : listing.directories()) {
+      DirectoryName name = directory.name();
+      if (name.txn().isPresent() && !now.txns().isCommitted(name.txn().getAsLong())) {
+        // A compaction's abort is on record under a write id at or above its output's.
+        limit = Math.min(limit, Math.max(name.high(), 1) - 1);
+      } else if (!directory.compacted()) {
+        long low = name.isBase() ? name.high() : name.low();
+        OptionalLong aborted = now.writeIds().aborted().lowestIn(low, name.high());
+        if (aborted.isPresent()) {
+          limit = Math.min(limit, aborted.getAsLong() - 1);
+        }
+      }
+    }
+    return limit;
+  }
+
+  /** Half of a minor compaction hides both kinds of input, but replaces only one. */
+  private static boolean covers(AcidDirectory current, AcidDirectory obsolete) {
+    return current.name().low() <= obsolete.name().low()
+        && obsolete.name().high() <= current.name().high()
+        && (current.name().isBase()
+            || current.name().kind() == obsolete.name().kind()
+            || obsolete.bytes() == 0);
+  }
+}

@@ -1,0 +1,27 @@
+package acidcompactor.plan;
+
+import java.util.List;
+
+/** What to do about one compaction request, and why. */
+public record Plan(Action action, Inputs inputs, List<String> reasons) {
+  /** What a request comes down to. */
+  public enum Action {
+    MAJOR,
+    MINOR,
+    /** Nothing to merge, but something for the cleaner. */
+    CLEAN_ONLY,
+    NOTHING
+  }
+
+  public Plan {
+    reasons = List.copyOf(reasons);
+  }
+
+  public boolean rewrites() {
+    return action == Action.MAJOR || action == Action.MINOR;
+  }
+
+  public String explanation() {
+    return String.join(" ", reasons);
+  }
+}

@@ -1,0 +1,45 @@
+package acidcompactor.plan;
+
+import acidcompactor.model.AcidDirectory;
+import acidcompactor.model.DataFile;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * A listing sorted out under one snapshot.
+ *
+ * @param deltas the current deltas of both kinds, in reading order
+ * @param originals files from before the table became transactional, if no base replaces them yet
+ * @param pending directories that this snapshot cannot see yet
+ * @param unrecognised files that Hive would not have written here; they are never deleted
+ */
+public record Selection(
+    Optional<AcidDirectory> base,
+    List<DataFile> originals,
+    List<AcidDirectory> deltas,
+    List<AcidDirectory> obsolete,
+    List<DataFile> obsoleteOriginals,
+    List<AcidDirectory> aborted,
+    List<AcidDirectory> pending,
+    List<DataFile> unrecognised) {
+
+  /** What a reader reads. */
+  public Inputs current() {
+    return new Inputs(base, originals, deltas);
+  }
+
+  public boolean hasGarbage() {
+    return !obsolete.isEmpty() || !obsoleteOriginals.isEmpty() || !aborted.isEmpty();
+  }
+
+  /** Whether only a later snapshot could read the table, because its older files are gone. */
+  public boolean lacksHistory() {
+    return base.isEmpty()
+        && pending.stream()
+            .filter(directory -> directory.name().isBase())
+            .min(Comparator.comparingLong(directory -> directory.name().high()))
+            .filter(oldest -> oldest.compacted() && originals.isEmpty() && deltas.isEmpty())
+            .isPresent();
+  }
+}

@@ -1,0 +1,62 @@
+package acidcompactor.run;
+
+import acidcompactor.model.AcidDirectory;
+import acidcompactor.model.CompactionException;
+import acidcompactor.model.DirectoryName;
+import acidcompactor.model.Progress;
+import acidcompactor.model.Rewritten;
+import acidcompactor.model.TableKind;
+import acidcompactor.plan.Inputs;
+import acidcompactor.storage.Staging;
+import java.io.IOException;
+import java.util.List;
+
+/** Rewrites a plan's inputs out of sight, and verifies the result. */
+public final class Compactor {
+  public Verified stage(Job job, Progress progress) throws IOException {
+    progress.begin(job.plan().inputs().bytes());
+    Rewriter rewriter = rewriterFor(job, progress);
+    Staging staging = Staging.create(job.partition(), job.txn());
+    boolean verified = false;
+    try {
+      Rewritten rewritten = rewriter.rewrite(staging, progress);
+      Inputs outputs = staged(staging, rewritten.outputs());
+      if (job.verification() == Verification.FULL) {
+        rewriter.verifyFully(staging.location(), outputs, progress);
+      }
+      verified = true;
+      return new Verified(
+          staging,
+          new Compacted(
+              rewritten.outputs(),
+              rewritten.tally(),
+              job.plan().inputs().bytes(),
+              outputs.bytes(),
+              outputs.files().size()));
+    } finally {
+      if (!verified) {
+        staging.close();
+      }
+    }
+  }
+
+  private static Rewriter rewriterFor(Job job, Progress progress) throws IOException {
+    if (job.format().kind() == TableKind.INSERT_ONLY) {
+      throw CompactionException.refused(
+          "Insert-only tables are not supported. Leave this one to Hive's own worker.");
+    }
+    return new FullAcidRewriter(job, progress);
+  }
+
+  private static Inputs staged(Staging staging, List<DirectoryName> names) throws IOException {
+    List<AcidDirectory> found =
+        staging.list().directories().stream().filter(d -> names.contains(d.name())).toList();
+    if (found.size() != names.size()) {
+      throw CompactionException.wrongOutput(staging.location(), "an output has disappeared");
+    }
+    return new Inputs(
+        found.stream().filter(d -> d.name().isBase()).findFirst(),
+        List.of(),
+        found.stream().filter(d -> !d.name().isBase()).toList());
+  }
+}

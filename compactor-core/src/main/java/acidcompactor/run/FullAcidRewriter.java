@@ -1,0 +1,129 @@
+package acidcompactor.run;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import acidcompactor.model.CompactionException;
+import acidcompactor.model.DataFile;
+import acidcompactor.model.DirectoryName;
+import acidcompactor.model.Progress;
+import acidcompactor.model.Rewritten;
+import acidcompactor.model.WriteIds;
+import acidcompactor.orc.InferredFormat;
+import acidcompactor.orc.OrcProperties;
+import acidcompactor.orc.OutputFormat;
+import acidcompactor.orc.acid.EventRewriter;
+import acidcompactor.orc.acid.Survey;
+import acidcompactor.orc.plain.Checksums;
+import acidcompactor.orc.plain.Event;
+import acidcompactor.orc.plain.PlainReader;
+import acidcompactor.plan.Inputs;
+import acidcompactor.storage.Location;
+import acidcompactor.storage.Staging;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.orc.OrcFile;
+import org.apache.orc.TypeDescription;
+
+/** Compacts a full-ACID table. */
+final class FullAcidRewriter implements Rewriter {
+  private final Job job;
+  private final Survey survey;
+  private final OutputFormat format;
+
+  FullAcidRewriter(Job job, Progress progress) throws IOException {
+    this.job = job;
+    refuseToHideOrcFiles();
+    TableFormat table = job.format();
+    survey =
+        Survey.of(
+            job.partition(), job.plan().inputs(), new OrcProperties(table.properties()), progress);
+    Map<String, String> properties =
+        new HashMap<>(table.inferProperties() ? survey.inferProperties() : Map.of());
+    properties.putAll(table.properties());
+    TypeDescription rowType =
+        table.columns().isPresent()
+            ? table.columns().get()
+            : InferredFormat.rowType(survey.traits());
+    format =
+        OutputFormat.of(rowType, true, new OrcProperties(properties), Set.copyOf(survey.traits()));
+  }
+
+  /** Until there is a base, Hive reads every loose file. Our base would hide their rows. */
+  private void refuseToHideOrcFiles() throws IOException {
+    if (!job.isMajor() || job.selection().base().isPresent()) {
+      return;
+    }
+    Location partition = job.partition();
+    for (DataFile file : job.selection().unrecognised()) {
+      try (InputStream in = partition.fs().open(partition.resolve(file.path()))) {
+        if (Arrays.equals(in.readNBytes(3), OrcFile.MAGIC.getBytes(UTF_8))) {
+          throw CompactionException.refused(
+              partition.display(file.path())
+                  + " is an ORC file under a name that gives its rows no ids, and a base would"
+                  + " hide them. Move it out of the table, then try again.");
+        }
+      }
+    }
+  }
+
+  @Override
+  public Rewritten rewrite(Staging staging, Progress progress) throws IOException {
+    EventRewriter rewriter =
+        new EventRewriter(staging, survey, format, job.snapshot().writeIds(), progress);
+    return job.isMajor()
+        ? rewriter.major(job.output(DirectoryName.Kind.BASE))
+        : rewriter.minor(
+            job.output(DirectoryName.Kind.DELTA), job.output(DirectoryName.Kind.DELETE_DELTA));
+  }
+
+  @Override
+  public void verifyFully(Location staged, Inputs outputs, Progress progress) throws IOException {
+    PlainReader before =
+        new PlainReader(
+            job.partition(), format.rowType(), format.properties(), job.snapshot().writeIds());
+    // Nothing uncommitted may be left, so the outputs are read as if everything were committed.
+    PlainReader after =
+        new PlainReader(staged, format.rowType(), format.properties(), WriteIds.ALL_COMMITTED);
+    Inputs inputs = job.plan().inputs();
+    compare(
+        outputs,
+        "live rows",
+        sum(sink -> before.liveRows(inputs, sink), progress),
+        sum(sink -> after.liveRows(outputs, sink), progress));
+    if (!job.isMajor()) {
+      compare(
+          outputs,
+          "delete events",
+          sum(sink -> before.distinctDeletes(inputs, sink), progress),
+          sum(sink -> after.deletes(outputs, sink), progress));
+    }
+  }
+
+  private Checksums sum(Events events, Progress progress) throws IOException {
+    Checksums checksums = new Checksums(format.rowType());
+    events.into(
+        event -> {
+          progress.advance(0);
+          checksums.add(event);
+        });
+    return checksums;
+  }
+
+  private static void compare(Inputs outputs, String what, Checksums expected, Checksums actual)
+      throws CompactionException {
+    Optional<String> difference = actual.differenceFrom(expected);
+    if (difference.isPresent()) {
+      throw CompactionException.wrongOutput(
+          outputs.directories().get(0), "among the " + what + ", " + difference.get());
+    }
+  }
+
+  private interface Events {
+    void into(Event.Sink sink) throws IOException;
+  }
+}

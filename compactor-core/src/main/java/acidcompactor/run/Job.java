@@ -1,0 +1,32 @@
+package acidcompactor.run;
+
+import acidcompactor.model.DirectoryName;
+import acidcompactor.model.Snapshot;
+import acidcompactor.plan.Plan;
+import acidcompactor.plan.Selection;
+import acidcompactor.storage.Location;
+import java.util.OptionalLong;
+
+/**
+ * One compaction of one directory.
+ *
+ * @param txn the transaction that will make the output visible; none without a metastore
+ */
+public record Job(
+    Location partition,
+    TableFormat format,
+    Snapshot snapshot,
+    Selection selection,
+    Plan plan,
+    Verification verification,
+    OptionalLong txn) {
+
+  DirectoryName output(DirectoryName.Kind kind) {
+    return DirectoryName.ofOutput(
+        kind, plan.inputs().lowWriteId(), plan.inputs().highWriteId(), txn);
+  }
+
+  boolean isMajor() {
+    return plan.action() == Plan.Action.MAJOR;
+  }
+}

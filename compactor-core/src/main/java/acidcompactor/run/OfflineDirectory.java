@@ -1,0 +1,125 @@
+package acidcompactor.run;
+
+import acidcompactor.model.CompactionException;
+import acidcompactor.model.CompactionType;
+import acidcompactor.model.DirectoryName;
+import acidcompactor.model.Listing;
+import acidcompactor.model.Progress;
+import acidcompactor.model.Snapshot;
+import acidcompactor.model.StagingName;
+import acidcompactor.model.Txns;
+import acidcompactor.model.WriteIds;
+import acidcompactor.orc.InferredFormat;
+import acidcompactor.orc.OrcProperties;
+import acidcompactor.orc.acid.Survey;
+import acidcompactor.orc.plain.Event;
+import acidcompactor.orc.plain.PlainReader;
+import acidcompactor.plan.CleanupPlan;
+import acidcompactor.plan.Deletable;
+import acidcompactor.plan.DirectorySelector;
+import acidcompactor.plan.Plan;
+import acidcompactor.plan.Planner;
+import acidcompactor.plan.Selection;
+import acidcompactor.storage.Deleter;
+import acidcompactor.storage.Lister;
+import acidcompactor.storage.Location;
+import acidcompactor.storage.Staging;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalLong;
+import org.apache.orc.TypeDescription;
+
+/** A table or partition directory that is read or compacted without a metastore. */
+public final class OfflineDirectory {
+  private final Location location;
+  private final TableFormat format;
+  private final WriteIds writeIds;
+  private final Txns txns;
+
+  /** What one call to {@link #compact} did. */
+  public record Outcome(Plan plan, Compacted compacted, List<DirectoryName> recovered) {}
+
+  /** Takes rows one by one, with their columns. */
+  public interface RowSink {
+    void accept(TypeDescription rowType, Event row) throws IOException;
+  }
+
+  public OfflineDirectory(Location location, TableFormat format, WriteIds writeIds, Txns txns) {
+    this.location = location;
+    this.format = format;
+    this.writeIds = writeIds;
+    this.txns = txns;
+  }
+
+  /** The directory as a reader finds it. */
+  public Selection select() throws IOException {
+    Listing listing = Lister.list(location);
+    if (!listing.halfPublished().isEmpty()) {
+      throw CompactionException.refused(
+          "A minor compaction of "
+              + location
+              + " stopped between its two renames, so its rows would read wrong."
+              + " Run dir compact again to finish it.");
+    }
+    return DirectorySelector.select(listing, Snapshot.ofReader(writeIds, txns), format.kind());
+  }
+
+  public void read(RowSink sink) throws IOException {
+    Selection selection = select();
+    if (selection.lacksHistory()) {
+      throw CompactionException.refused(
+          location + " has been compacted and cleaned beyond these write ids. Give newer ones.");
+    }
+    OrcProperties properties = new OrcProperties(format.properties());
+    Survey survey = Survey.of(location, selection.current(), properties, Progress.NONE);
+    TypeDescription rowType =
+        format.columns().isPresent()
+            ? format.columns().get()
+            : InferredFormat.rowType(survey.traits());
+    new PlainReader(location, rowType, properties, writeIds)
+        .liveRows(selection.current(), row -> sink.accept(rowType, row));
+  }
+
+  public Outcome compact(
+      Compactor compactor, CompactionType type, Verification verification, boolean singleRename)
+      throws IOException {
+    Listing listing = Lister.list(location);
+    List<DirectoryName> recovered = new ArrayList<>();
+    for (StagingName name : listing.halfPublished()) {
+      recovered.addAll(Staging.finishPublishing(location, name));
+      listing = Lister.list(location);
+    }
+    Snapshot snapshot = Snapshot.settled(writeIds, txns);
+    Selection selection = DirectorySelector.select(listing, snapshot, format.kind());
+    Plan plan = Planner.plan(type, selection, snapshot, singleRename);
+    Compacted compacted = Compacted.NOTHING;
+    if (plan.rewrites()) {
+      Job job =
+          new Job(location, format, snapshot, selection, plan, verification, OptionalLong.empty());
+      try (Verified verified = compactor.stage(job, Progress.NONE)) {
+        compacted = verified.publish();
+      }
+    }
+    for (StagingName name : listing.staging()) {
+      if (name.txn().isEmpty() && name.phase() != StagingName.Phase.PUBLISHING) {
+        new Deleter(location).delete(Deletable.staging(name, "an earlier run left it"));
+      }
+    }
+    return new Outcome(plan, compacted, recovered);
+  }
+
+  /** Removes what is obsolete or aborted, whoever may be reading it. */
+  public List<Deletable> clean() throws IOException {
+    Listing listing = Lister.list(location);
+    if (!listing.halfPublished().isEmpty()) {
+      throw CompactionException.conflict(
+          "Another compaction of " + location + " is being published. Try again.");
+    }
+    CleanupPlan plan =
+        CleanupPlan.of(
+            DirectorySelector.select(listing, Snapshot.settled(writeIds, txns), format.kind()));
+    Cleaning.run(location, plan, format.kind());
+    return plan.removals();
+  }
+}

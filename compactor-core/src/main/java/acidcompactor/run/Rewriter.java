@@ -1,0 +1,17 @@
+package acidcompactor.run;
+
+import acidcompactor.model.Progress;
+import acidcompactor.model.Rewritten;
+import acidcompactor.plan.Inputs;
+import acidcompactor.storage.Location;
+import acidcompactor.storage.Staging;
+import java.io.IOException;
+
+/** Compacts the files of one format. */
+interface Rewriter {
+  /** Writes the outputs, and checks their counts. */
+  Rewritten rewrite(Staging staging, Progress progress) throws IOException;
+
+  /** Checks that the staged outputs hold what the inputs hold, value for value. */
+  void verifyFully(Location staged, Inputs outputs, Progress progress) throws IOException;
+}

@@ -1,0 +1,129 @@
+package acidcompactor.storage;
+
+import acidcompactor.model.AcidDirectory;
+import acidcompactor.model.CompactionException;
+import acidcompactor.model.DataFile;
+import acidcompactor.model.DirectoryName;
+import acidcompactor.model.Listing;
+import acidcompactor.model.StagingName;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
+
+/** Lists table and partition directories. */
+public final class Lister {
+  private Lister() {}
+
+  /** Fails with {@link FileNotFoundException} if the directory itself is missing. */
+  public static Listing list(Location location) throws IOException {
+    List<AcidDirectory> directories = new ArrayList<>();
+    List<DataFile> looseFiles = new ArrayList<>();
+    List<StagingName> staging = new ArrayList<>();
+    for (FileStatus entry : location.fs().listStatus(location.path())) {
+      String name = entry.getPath().getName();
+      if (isHidden(name)) {
+        StagingName.parse(name).ifPresent(staging::add);
+        continue;
+      }
+      Optional<DirectoryName> parsed =
+          entry.isDirectory() ? DirectoryName.parse(name) : Optional.empty();
+      try {
+        if (parsed.isPresent()) {
+          directories.add(read(location, parsed.get()));
+        } else {
+          collect(location.fs(), "", new FileStatus[] {entry}, looseFiles);
+        }
+      } catch (FileNotFoundException e) {
+        // A cleaner may remove a directory while we list. Anything else would be a gap.
+        if (location.fs().exists(entry.getPath())) {
+          throw CompactionException.conflict(
+              location.display(name) + " changed while it was being listed. Try again.");
+        }
+      }
+    }
+    return new Listing(directories, looseFiles, staging);
+  }
+
+  /** As {@link #list}, for callers to whom a missing directory is an empty one. */
+  public static Listing listIfPresent(Location location) throws IOException {
+    try {
+      return list(location);
+    } catch (FileNotFoundException e) {
+      return Listing.EMPTY;
+    }
+  }
+
+  /** The {@code key=value} directories at the bottom of a table; just "" if there are none. */
+  public static List<String> partitions(Location table) throws IOException {
+    List<String> found = new ArrayList<>();
+    boolean holdsData = false;
+    for (FileStatus entry : table.fs().listStatus(table.path())) {
+      String name = entry.getPath().getName();
+      if (entry.isDirectory() && !isHidden(name) && name.indexOf('=') > 0) {
+        partitions(table.child(name))
+            .forEach(below -> found.add(below.isEmpty() ? name : name + "/" + below));
+      } else {
+        holdsData |= DirectoryName.parse(name).isPresent();
+      }
+    }
+    return found.isEmpty() || holdsData ? List.of("") : found.stream().sorted().toList();
+  }
+
+  private static AcidDirectory read(Location location, DirectoryName name) throws IOException {
+    FileStatus[] entries = location.fs().listStatus(location.resolve(name.text()));
+    List<DataFile> files = new ArrayList<>();
+    collect(location.fs(), name + "/", entries, files);
+    boolean compacted = name.txn().isPresent();
+    for (FileStatus entry : entries) {
+      if (!compacted && name.isBase() && entry.getPath().getName().equals(Markers.METADATA)) {
+        compacted = Markers.saysCompacted(location.fs(), entry.getPath());
+      }
+    }
+    return new AcidDirectory(name, compacted, pairWithSideFiles(name, files));
+  }
+
+  private static List<DataFile> pairWithSideFiles(DirectoryName name, List<DataFile> files) {
+    Set<String> sideFiles =
+        files.stream()
+            .map(DataFile::path)
+            .filter(path -> path.endsWith(DataFile.FLUSH_LENGTH_SUFFIX))
+            .collect(Collectors.toSet());
+    boolean streamed =
+        name.kind() == DirectoryName.Kind.DELTA
+            && name.low() != name.high()
+            && name.txn().isEmpty();
+    return files.stream()
+        .filter(file -> !sideFiles.contains(file.path()))
+        .map(
+            file ->
+                streamed && sideFiles.contains(file.path() + DataFile.FLUSH_LENGTH_SUFFIX)
+                    ? new DataFile(file.path(), file.length(), true)
+                    : file)
+        .toList();
+  }
+
+  private static void collect(
+      FileSystem fs, String prefix, FileStatus[] entries, List<DataFile> files) throws IOException {
+    for (FileStatus entry : entries) {
+      String name = entry.getPath().getName();
+      if (isHidden(name)) {
+        continue;
+      }
+      if (entry.isDirectory()) {
+        collect(fs, prefix + name + "/", fs.listStatus(entry.getPath()), files);
+      } else {
+        files.add(new DataFile(prefix + name, entry.getLen(), false));
+      }
+    }
+  }
+
+  private static boolean isHidden(String name) {
+    return name.startsWith("_") || name.startsWith(".");
+  }
+}

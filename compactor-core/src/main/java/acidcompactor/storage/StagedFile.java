@@ -1,0 +1,52 @@
+package acidcompactor.storage;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import org.apache.hadoop.fs.FSDataOutputStream;
+import org.apache.hadoop.fs.FSError;
+
+/** A file being written. If it is durable, closing it forces it to disk. */
+final class StagedFile extends OutputStream {
+  private final FSDataOutputStream out;
+  private final boolean durable;
+  private boolean closed;
+
+  StagedFile(FSDataOutputStream out, boolean durable) {
+    this.out = out;
+    this.durable = durable;
+  }
+
+  @Override
+  public void write(int value) throws IOException {
+    write(new byte[] {(byte) value}, 0, 1);
+  }
+
+  @Override
+  public void write(byte[] bytes, int offset, int length) throws IOException {
+    try {
+      out.write(bytes, offset, length);
+    } catch (FSError e) {
+      throw asException(e);
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    if (closed) {
+      return;
+    }
+    closed = true;
+    try (out) {
+      if (durable) {
+        out.hsync();
+      }
+    } catch (FSError e) {
+      throw asException(e);
+    }
+  }
+
+  /** Hadoop's local streams report a full disk as an Error. */
+  private static IOException asException(Error error) {
+    return new IOException(error.getMessage(), error.getCause());
+  }
+}
