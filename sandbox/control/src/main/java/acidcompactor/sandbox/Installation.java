@@ -1,0 +1,55 @@
+package acidcompactor.sandbox;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * What the build has left in a checkout for one version of Hive.
+ *
+ * @param ownJars this project's classes
+ * @param libraries Hive, Hadoop, Tez and Derby, in the local Maven repository
+ * @param schemaScripts the metastore's schema, in the order in which to apply it
+ */
+record Installation(List<Path> ownJars, List<Path> libraries, List<Path> schemaScripts) {
+  static Installation locate(Path checkout, HiveVersion hive) throws IOException {
+    Path sandbox = checkout.toAbsolutePath().resolve("sandbox");
+    // Every version runs the server classes that are compiled against the newest.
+    Path server = sandbox.resolve("hive-4.1/target");
+    List<Path> ownJars =
+        List.of(
+            server.resolve("sandbox-server.jar"),
+            sandbox.resolve("control/target/sandbox-control.jar"));
+    Path schema = server.resolve("schema/hive-schema-4.0.0.derby.sql");
+    List<Path> schemaScripts =
+        switch (hive) {
+          case HIVE_4_0 -> List.of(schema);
+          case HIVE_4_1 -> List.of(schema, sandbox.resolve("hive-4.1/src/main/sql/upgrade.sql"));
+        };
+    Path classPath = sandbox.resolve("hive-" + hive.label() + "/target/classpath.txt");
+    require(List.of(classPath), checkout, hive);
+    List<Path> libraries =
+        Stream.of(Files.readString(classPath).strip().split(File.pathSeparator, -1))
+            .map(Path::of)
+            .toList();
+    for (List<Path> files : List.of(ownJars, schemaScripts, libraries)) {
+      require(files, checkout, hive);
+    }
+    return new Installation(ownJars, libraries, schemaScripts);
+  }
+
+  private static void require(List<Path> files, Path checkout, HiveVersion hive)
+      throws IOException {
+    for (Path file : files) {
+      if (!Files.isRegularFile(file)) {
+        throw new IOException(
+            ("The Hive %1$s sandbox is not built (%2$s is missing); run `mvn -Dquick -DskipTests"
+                    + " package -pl sandbox/hive-%1$s -am` in %3$s.")
+                .formatted(hive.label(), file, checkout));
+      }
+    }
+  }
+}
