@@ -17,6 +17,9 @@
 
   <modules>
     <module>compactor-core</module>
+    <module>sandbox/control</module>
+    <module>sandbox/hive-4.1</module>
+    <module>sandbox/hive-4.0</module>
   </modules>
 
   <!-- Only test libraries are managed here: Hive's class paths must keep Hive's own versions. -->
