@@ -1,0 +1,124 @@
+package acidcompactor.plan;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import acidcompactor.model.CompactionType;
+import java.util.Optional;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class PlanningTest {
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      emptyValue = "",
+      textBlock =
+          """
+          # listing | write ids | read | deleted
+          base_2 base_5_v9 delta_3_3_0 delta_6_6_0 | 9 | base_5_v9 delta_6_6_0 | base_2 delta_3_3_0
+          base_5 base_5_v9 | 9 | base_5_v9 | base_5
+          base_1 base_5_v50 delta_2_2_0 | 9 | base_1 delta_2_2_0 | ''
+          base_1 base_5_v60 delta_2_2_0 | 9 | base_1 delta_2_2_0 | base_5_v60
+          base_1 base_5_v101 delta_2_2_0 | 9 | base_1 delta_2_2_0 | ''
+          base_1 base_2 | 9:2:2: | base_1 | ''
+          base_1 base_2 | 9:::2 | base_1 | base_2
+          base_1 base_2_v9 | 9:::2 | base_2_v9 | base_1
+          base_-9223372036854775808_v9 000000_0 junk | 0 | base_-9223372036854775808_v9 | 000000_0
+          delta_1_1_0 delta_2_2_0 delta_3_3_0 | 9:2:2: | delta_1_1_0 | ''
+          delta_1_1_0 delta_2_4 | 9:4:4: | delta_1_1_0 | ''
+          delta_1_2 delta_3_4 | 9:::2,3,4 | delta_1_2 | delta_3_4
+          delta_2_2_0 delta_2_2_1 delete_delta_2_2_1 | 9 | delta_2_2_0 delta_2_2_1 delete_delta_2_2_1 | ''
+          delta_1_2_v7 delete_delta_1_2_v7 delete_delta_2_2_0 | 9 | delta_1_2_v7 delete_delta_1_2_v7 | delete_delta_2_2_0
+          delta_1_2_v7 delta_1_2_v8 | 9 | delta_1_2_v8 | delta_1_2_v7
+          delta_1_2 delta_1_1_0 delete_delta_2_2_0 | 9 | delta_1_2 | delta_1_1_0
+          """)
+  void selectsAndCleans(String listing, String writeIds, String read, String deleted) {
+    Selection selection = Listings.select(listing, writeIds);
+
+    assertThat(Listings.text(selection.current().directories())).isEqualTo(read);
+    assertThat(Listings.text(CleanupPlan.of(selection).removals())).isEqualTo(deleted);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          delta_1_1_0 delta_2_2_0 | 9 | MINOR | false | MINOR | Merging 2 deltas
+          delta_1_1_0 delete_delta_2_2_0 | 9 | MINOR | false | NOTHING | at most one delta
+          delta_1_1_0 delete_delta_2_2_0 | 9 | MAJOR | false | MAJOR | into a base
+          base_1 | 9 | MAJOR | false | NOTHING | in base_1 already
+          base_1 base_2 | 9 | MAJOR | false | CLEAN_ONLY | can be cleaned
+          000000_0 | 0 | MAJOR | false | MAJOR | 1 pre-ACID file
+          delta_1_1_0 delta_3_3_0 | 9:2:2: | MAJOR | false | NOTHING | holds back delta_3_3_0
+          delta_1_2 | 9:::2 | MINOR | false | MAJOR | aborted rows
+          delta_1_1_0 delta_2_2_0 delta_1_2_v60 | 9 | MINOR | false | MAJOR | delta_1_2_v60
+          delta_1_1_0 delta_2_2_0 delta_1_2_v50 | 9 | MAJOR | false | NOTHING | cannot see it
+          delta_1_1_0 delta_2_2_0 base_5_v9 | 3 | MAJOR | false | NOTHING | cannot see it
+          delta_1_1_0 delta_2_2_0 delete_delta_3_3_0 | 9 | MINOR | true | MAJOR | single rename
+          delta_1_1_0 delta_2_2_0 | 9 | MINOR | true | MINOR | Merging 2 deltas
+          """)
+  void plansARequest(
+      String listing,
+      String writeIds,
+      CompactionType requested,
+      boolean singleRename,
+      Plan.Action action,
+      String reason) {
+    Selection selection = Listings.select(listing, writeIds);
+
+    Plan plan = Planner.plan(requested, selection, Listings.settled(writeIds), singleRename);
+
+    assertThat(plan.action()).isEqualTo(action);
+    assertThat(plan.explanation()).contains(reason);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          delta_1_1_0 delta_2_2_0 | 9 | 0 | | 2 deltas; the threshold is 2
+          delta_1_1_0 delta_2_2_0 delete_delta_2_2_0 | 9 | 0 | MAJOR | 3 deltas
+          delta_1_1_0 delta_2_2_0 delta_3_3_0 junk | 9 | 0 | MINOR | 3 deltas
+          base_1=9000 delta_2_2_0 delta_3_3_0 delta_4_4_0 | 9 | 0 | MINOR | 3 deltas
+          base_1=1000 delta_2_2_0 | 9 | 0 | | 10.0% of the base
+          base_1=999 delta_2_2_0 | 9 | 0 | MAJOR | of the base
+          000000_0=500 delta_2_2_0 | 9 | 0 | MAJOR | 20.0% of the base
+          base_1 base_2 | 9 | 0 | MAJOR | 1 obsolete base
+          delta_1_1_0 delete_delta_1_1_0 | 9:::1 | 0 | | 1 aborted transaction;
+          delta_1_1_0 delta_2_2_0 | 9:::1,2 | 0 | MAJOR | 2 aborted transactions
+          delta_1_1_0 | 9:::1 | 9:::1 | MINOR | An aborted transaction is older
+          delta_1_2 | 9:::2 | 9:::2 | MINOR | An aborted transaction is older
+          """)
+  void appliesHivesThresholds(
+      String listing, String writeIds, String overdue, CompactionType due, String reason) {
+    Selection selection = Listings.select(listing, writeIds);
+    Aborts aborts = Aborts.seenIn(selection, Listings.settled(writeIds), Listings.settled(overdue));
+
+    Assessment assessment = Assessment.of(selection, aborts, new Thresholds(2, 0.1, 1));
+
+    assertThat(assessment.due()).isEqualTo(Optional.ofNullable(due));
+    assertThat(assessment.explanation()).contains(reason);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          base_5_v9 | 9:::3 | 9
+          base_5_v9 | 9:7:7:3 | 6
+          delta_1_5_v9 | 9:::3 | 9
+          delta_3_3_0 | 9:::3 | 2
+          base_3 | 9:::3 | 2
+          delta_1_5 | 9:::3 | 2
+          base_5_v60 | 9 | 4
+          base_5_v50 | 9 | 4
+          base_-9223372036854775808_v60 | 9 | 0
+          """)
+  void keepsAnAbortOnRecordWhileItHasFiles(String listing, String writeIds, long limit) {
+    assertThat(CleanupPlan.forgettableUpTo(Listings.of(listing), Listings.settled(writeIds)))
+        .isEqualTo(limit);
+  }
+}

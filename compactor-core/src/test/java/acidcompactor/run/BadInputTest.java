@@ -1,0 +1,143 @@
+package acidcompactor.run;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import acidcompactor.model.CompactionException;
+import acidcompactor.model.CompactionType;
+import acidcompactor.model.RowKey;
+import acidcompactor.testing.Folders;
+import acidcompactor.testing.OrcFiles;
+import acidcompactor.testing.OrcFiles.Row;
+import acidcompactor.testing.Tables;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.orc.Reader;
+import org.apache.orc.StripeInformation;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Whatever is wrong with the inputs, the error names the file and nothing changes. */
+class BadInputTest {
+  private final OrcFiles writer = new OrcFiles(1000);
+
+  @TempDir Path table;
+  private Path second;
+
+  @BeforeEach
+  void writeTwoDeltas() throws IOException {
+    second = table.resolve("delta_0000002_0000002_0000/bucket_00000");
+    writer.writeEvents(
+        table.resolve("delta_0000001_0000001_0000/bucket_00000"), OrcFiles.inserts(1, 2000));
+    writer.writeEvents(second, OrcFiles.inserts(2, 2000));
+  }
+
+  private void assertFails(Map<String, String> properties, Object... messageParts)
+      throws IOException {
+    Map<String, Integer> before = Folders.fingerprint(table);
+    OfflineDirectory directory = Tables.open(table, properties);
+    assertThatThrownBy(
+            () ->
+                directory.compact(
+                    Tables.COMPACTOR, CompactionType.MAJOR, Verification.COUNTS, false))
+        .isInstanceOf(CompactionException.class)
+        .hasMessageContainingAll(
+            Stream.of(messageParts).map(Object::toString).toArray(String[]::new));
+    assertThat(Folders.fingerprint(table)).isEqualTo(before);
+  }
+
+  @Test
+  void truncatedFile() throws IOException {
+    Files.write(second, Arrays.copyOf(Files.readAllBytes(second), 300));
+    assertFails(Map.of(), "Cannot read " + second);
+  }
+
+  @Test
+  void foreignFile() throws IOException {
+    Files.writeString(second, "id,text\n1,one\n");
+    assertFails(Map.of(), "Cannot read " + second);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"1024", "67108864"})
+  void damageInsideAStripeWhetherCopiedOrDecoded(String stripeSize) throws IOException {
+    byte[] bytes = Files.readAllBytes(second);
+    try (Reader reader = OrcFiles.open(second)) {
+      StripeInformation stripe = reader.getStripes().get(1);
+      int data = (int) (stripe.getOffset() + stripe.getIndexLength());
+      Arrays.fill(bytes, data, data + (int) stripe.getDataLength(), (byte) 0x5a);
+    }
+    Files.write(second, bytes);
+    assertFails(
+        Map.of("orc.stripe.size", stripeSize, "orc.skip.corrupt.data", "true"),
+        "Cannot read " + second);
+  }
+
+  @Test
+  void twoRowsWithOneKey() throws IOException {
+    writer.writeEvents(second.resolveSibling("bucket_00000_1"), OrcFiles.inserts(2, 5));
+    assertFails(Map.of(), second, "row ids that repeat");
+  }
+
+  @Test
+  void hive2LayoutWithMixedEvents() throws IOException {
+    Path mixed = table.resolve("delta_0000003_0000003_0000/bucket_00000");
+    writer.writeEvents(
+        mixed, List.of(Row.delete(RowKey.synthetic(1, 0, 0, 0), 3), OrcFiles.inserts(3, 1).get(0)));
+    assertFails(Map.of(), mixed, "Hive 2");
+  }
+
+  @Test
+  void deleteOfARowThatTheBaseWouldNotCover() throws IOException {
+    writer.writeEvents(
+        table.resolve("delete_delta_0000003_0000003_0000/bucket_00000"),
+        List.of(Row.delete(RowKey.synthetic(4, 0, 0, 0), 3)));
+    assertFails(Map.of(), "would bring back");
+  }
+
+  @Test
+  void looseOrcFileThatABaseWouldHide() throws IOException {
+    writer.writePlain(table.resolve("part-0001.orc"), OrcFiles.inserts(0, 3));
+    assertFails(Map.of(), "part-0001.orc", "Move it out");
+  }
+
+  @Test
+  void invalidTableProperty() throws IOException {
+    assertFails(Map.of("orc.compress", "RAR"), "orc.* properties", "RAR");
+  }
+
+  @Test
+  void leavesAloneWhatItDoesNotRecognise() throws IOException {
+    Files.writeString(Files.createDirectories(table.resolve("notes")).resolve("todo.txt"), "keep");
+    Files.createDirectories(table.resolve("delta_junk"));
+    Files.createDirectories(table.resolve("_tmp_of_hive"));
+    OfflineDirectory directory = Tables.open(table, Map.of());
+
+    Tables.compact(directory, CompactionType.MAJOR);
+    directory.clean();
+
+    assertThat(Folders.names(table))
+        .containsExactly("_tmp_of_hive", "base_0000002", "delta_junk", "notes");
+    assertThat(table.resolve("notes/todo.txt")).hasContent("keep");
+  }
+
+  @Test
+  void cleansNothingIfTheReplacementIsDamaged() throws IOException {
+    OfflineDirectory directory = Tables.open(table, Map.of());
+    Tables.compact(directory, CompactionType.MAJOR);
+    Files.writeString(table.resolve("base_0000002/bucket_00000"), "lost to a bad disk");
+    Map<String, Integer> before = Folders.fingerprint(table);
+
+    assertThatThrownBy(directory::clean).hasMessageContaining("base_0000002/bucket_00000");
+
+    assertThat(Folders.fingerprint(table)).isEqualTo(before);
+  }
+}

@@ -1,0 +1,126 @@
+package acidcompactor.run;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import acidcompactor.model.CompactionType;
+import acidcompactor.model.DirectoryName;
+import acidcompactor.model.Tally;
+import acidcompactor.model.WriteIds;
+import acidcompactor.testing.Folders;
+import acidcompactor.testing.OrcFiles;
+import acidcompactor.testing.RandomTable;
+import acidcompactor.testing.RandomTable.Fate;
+import acidcompactor.testing.Tables;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.Combinators;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.Provide;
+import net.jqwik.api.statistics.Statistics;
+
+/** The fast path, the plain reader and an independent model agree on any history. */
+class RandomHistoryTest {
+  enum Action {
+    INSERT,
+    CHANGE,
+    STREAM,
+    LOAD,
+    INTERLEAVE,
+    OVERWRITE,
+    SETTLE,
+    MINOR,
+    MAJOR,
+    CLEAN
+  }
+
+  record Step(Action action, Fate fate) {}
+
+  @Provide
+  Arbitrary<List<Step>> histories() {
+    Arbitrary<Action> actions =
+        Arbitraries.oneOf(
+            Arbitraries.of(Action.class),
+            Arbitraries.of(Action.INSERT, Action.CHANGE, Action.MINOR, Action.MAJOR));
+    Arbitrary<Fate> fates =
+        Arbitraries.integers()
+            .between(0, 9)
+            .withDistribution(net.jqwik.api.RandomDistribution.uniform())
+            .map(n -> n == 7 ? Fate.OPEN : n == 8 ? Fate.ABORTED : Fate.COMMITTED);
+    return Combinators.combine(actions, fates).as(Step::new).list().ofMinSize(4).ofMaxSize(16);
+  }
+
+  @Property(tries = 120, seed = "20260101")
+  void compactionNeverChangesTheRows(@ForAll("histories") List<Step> history, @ForAll long seed)
+      throws IOException {
+    Path directory = Files.createTempDirectory("history");
+    try {
+      Tally tally = play(history, new Random(seed), directory);
+      Statistics.label("copied and rewrote stripes")
+          .collect(tally.stripesCopied() > 0 && tally.stripesRewritten() > 0)
+          .coverage(checker -> checker.check(true).percentage(share -> share > 30));
+    } finally {
+      Folders.delete(directory);
+    }
+  }
+
+  private static Tally play(List<Step> history, Random random, Path directory) throws IOException {
+    RandomTable table = new RandomTable(directory, random);
+    TableFormat format =
+        Tables.format(
+            Map.of(
+                "orc.stripe.size",
+                List.of("1024", "4096", "65536").get(random.nextInt(3)),
+                "orc.compress.size",
+                "4096"));
+    if (random.nextInt(4) == 0) {
+      table.addOriginals();
+    }
+    Tally tally = Tally.ZERO;
+    List<Step> steps = new ArrayList<>(history);
+    steps.add(new Step(Action.SETTLE, Fate.COMMITTED));
+    steps.add(new Step(Action.MAJOR, Fate.COMMITTED));
+    steps.add(new Step(Action.CLEAN, Fate.COMMITTED));
+    for (Step step : steps) {
+      switch (step.action) {
+        case INSERT -> table.insert(step.fate);
+        case CHANGE -> table.change(step.fate);
+        case STREAM -> table.stream(step.fate);
+        case LOAD -> table.loadData(step.fate);
+        case INTERLEAVE -> table.insertInterleaved(step.fate);
+        case OVERWRITE -> table.overwrite(step.fate);
+        case SETTLE -> table.settleOpenWrites();
+        case CLEAN -> Tables.open(directory, format, table.writeIds()).clean();
+        case MINOR, MAJOR -> {
+          OfflineDirectory open = Tables.open(directory, format, table.writeIds());
+          tally = tally.plus(compact(open, directory, CompactionType.valueOf(step.action.name())));
+        }
+      }
+      assertThat(Tables.rows(Tables.open(directory, format, table.writeIds())))
+          .as("after %s", step)
+          .isEqualTo(Tables.lines(table.liveRows(table.writeIds())));
+    }
+    // By now no trace of an abort is left, so the metastore could forget them all.
+    assertThat(Tables.rows(Tables.open(directory, format, WriteIds.ALL_COMMITTED)))
+        .isEqualTo(Tables.lines(table.liveRows(table.writeIds())));
+    return tally;
+  }
+
+  private static Tally compact(OfflineDirectory open, Path directory, CompactionType type)
+      throws IOException {
+    Compacted compacted = Tables.compact(open, type);
+    for (DirectoryName output : compacted.outputs()) {
+      for (Path file : Tables.bucketFiles(directory.resolve(output.text()))) {
+        OrcFiles.assertSoundMetadata(file);
+      }
+    }
+    return compacted.tally();
+  }
+}

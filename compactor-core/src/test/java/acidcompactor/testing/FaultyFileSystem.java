@@ -1,0 +1,117 @@
+package acidcompactor.testing;
+
+import java.io.IOException;
+import java.util.EnumSet;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.hadoop.fs.CreateFlag;
+import org.apache.hadoop.fs.FSDataInputStream;
+import org.apache.hadoop.fs.FSDataOutputStream;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.FilterFileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.permission.FsPermission;
+import org.apache.hadoop.util.Progressable;
+
+/** A real file system that asks a test before each change, and counts its open streams. */
+public final class FaultyFileSystem extends FilterFileSystem {
+  private final Fault fault;
+  private final AtomicInteger open = new AtomicInteger();
+  private final AtomicInteger mostOpen = new AtomicInteger();
+
+  /** Runs before a change, and may throw to prevent it. */
+  public interface Fault {
+    void before(String operation, Path path) throws IOException;
+  }
+
+  public FaultyFileSystem(FileSystem real, Fault fault) {
+    super(real);
+    this.fault = fault;
+  }
+
+  /** Fails the n-th change and all that follow, as if the process had died. */
+  public static Fault crashingAt(int step) {
+    AtomicInteger steps = new AtomicInteger();
+    return (operation, path) -> {
+      if (steps.getAndIncrement() >= step) {
+        throw new IOException("crashed before " + operation + " " + path);
+      }
+    };
+  }
+
+  public int openStreams() {
+    return open.get();
+  }
+
+  public int mostOpenStreams() {
+    return mostOpen.get();
+  }
+
+  private Runnable opened() {
+    mostOpen.accumulateAndGet(open.incrementAndGet(), Math::max);
+    AtomicBoolean closed = new AtomicBoolean();
+    return () -> open.addAndGet(closed.getAndSet(true) ? 0 : -1);
+  }
+
+  @Override
+  public FSDataInputStream open(Path path, int bufferSize) throws IOException {
+    FSDataInputStream in = super.open(path, bufferSize);
+    Runnable onClose = opened();
+    return new FSDataInputStream(in) {
+      @Override
+      public void close() throws IOException {
+        onClose.run();
+        super.close();
+      }
+    };
+  }
+
+  @Override
+  public FSDataOutputStream createNonRecursive(
+      Path path,
+      FsPermission permission,
+      EnumSet<CreateFlag> flags,
+      int bufferSize,
+      short replication,
+      long blockSize,
+      Progressable progress)
+      throws IOException {
+    fault.before("create", path);
+    FSDataOutputStream out =
+        super.createNonRecursive(
+            path, permission, flags, bufferSize, replication, blockSize, progress);
+    Runnable onClose = opened();
+    return new FSDataOutputStream(out, null) {
+      @Override
+      public void hsync() throws IOException {
+        fault.before("sync", path);
+        out.flush();
+      }
+
+      @Override
+      public void close() throws IOException {
+        onClose.run();
+        super.close();
+        fault.before("closed", path);
+      }
+    };
+  }
+
+  @Override
+  public boolean mkdirs(Path path) throws IOException {
+    fault.before("mkdirs", path);
+    return super.mkdirs(path);
+  }
+
+  @Override
+  public boolean rename(Path source, Path target) throws IOException {
+    fault.before("rename", target);
+    return super.rename(source, target);
+  }
+
+  @Override
+  public boolean delete(Path path, boolean recursive) throws IOException {
+    fault.before("delete", path);
+    return super.delete(path, recursive);
+  }
+}

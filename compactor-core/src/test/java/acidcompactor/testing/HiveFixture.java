@@ -1,0 +1,104 @@
+package acidcompactor.testing;
+
+import acidcompactor.model.TableKind;
+import acidcompactor.model.Txns;
+import acidcompactor.model.WriteIds;
+import acidcompactor.run.OfflineDirectory;
+import acidcompactor.run.TableFormat;
+import com.google.gson.JsonElement;
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParser;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.orc.TypeDescription;
+
+/** A table that Hive 4.1 wrote, with the outputs of Hive's own compactor and Hive's rows. */
+public record HiveFixture(Path root, JsonObject snapshot) {
+  private static final Path UNPACKED = unpack();
+
+  public static HiveFixture named(String name) {
+    try {
+      Path root = UNPACKED.resolve(name);
+      String json = Files.readString(root.resolve("snapshot.json"));
+      return new HiveFixture(root, JsonParser.parseString(json).getAsJsonObject());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  public static Stream<HiveFixture> all(TableKind kind) throws IOException {
+    return Folders.names(UNPACKED).stream()
+        .map(HiveFixture::named)
+        .filter(fixture -> fixture.kind() == kind);
+  }
+
+  public TableKind kind() {
+    return text("kind").equals("full") ? TableKind.FULL_ACID : TableKind.INSERT_ONLY;
+  }
+
+  public WriteIds writeIds() {
+    return WriteIds.parse(text("writeIds"));
+  }
+
+  public TypeDescription columns() {
+    return TypeDescription.fromString(text("schema"));
+  }
+
+  public List<String> partitions() {
+    return snapshot.getAsJsonArray("partitions").asList().stream()
+        .map(JsonElement::getAsString)
+        .toList();
+  }
+
+  public TableFormat format() {
+    Map<String, String> properties = new HashMap<>();
+    snapshot
+        .getAsJsonObject("properties")
+        .asMap()
+        .forEach((key, value) -> properties.put(key, value.getAsString()));
+    return new TableFormat(kind(), Optional.of(columns()), properties, false);
+  }
+
+  public List<String> expectedRows() throws IOException {
+    return Files.readAllLines(root.resolve("expected.tsv"));
+  }
+
+  public Path copyTo(Path directory) throws IOException {
+    return Folders.copy(root.resolve("before"), directory);
+  }
+
+  public OfflineDirectory open(Path partition) throws IOException {
+    return new OfflineDirectory(
+        Folders.location(partition), format(), writeIds(), Txns.ALL_COMMITTED);
+  }
+
+  public String text(String key) {
+    return snapshot.get(key).getAsString();
+  }
+
+  @Override
+  public String toString() {
+    return root.getFileName().toString();
+  }
+
+  private static Path unpack() {
+    try {
+      Path target = Files.createDirectories(Path.of("target", "fixtures").toAbsolutePath());
+      String archive = System.getProperty("project.root") + "/fixtures/hive-4.1.tar.gz";
+      Process tar = new ProcessBuilder("tar", "-xzf", archive).directory(target.toFile()).start();
+      if (tar.waitFor() != 0) {
+        throw new IOException("cannot unpack " + archive);
+      }
+      return target;
+    } catch (IOException | InterruptedException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+}
