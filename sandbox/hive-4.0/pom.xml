@@ -34,11 +34,24 @@
       <groupId>org.apache.hive</groupId>
       <artifactId>hive-exec</artifactId>
       <version>${hive.version}</version>
+      <exclusions>
+        <exclusion>
+          <groupId>io.grpc</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.apache.hive</groupId>
       <artifactId>hive-metastore</artifactId>
       <version>${hive.version}</version>
+      <!-- Unused, and its version ranges make Maven ask every repository that Hive's POM names. -->
+      <exclusions>
+        <exclusion>
+          <groupId>io.grpc</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.apache.hadoop</groupId>
@@ -155,8 +168,8 @@
               <includeScope>runtime</includeScope>
               <includeTypes>jar</includeTypes>
               <excludeGroupIds>acidcompactor</excludeGroupIds>
-              <!-- Log4j 2 is the one SLF4J binding. -->
-              <excludeArtifactIds>slf4j-reload4j,slf4j-log4j12,logback-classic</excludeArtifactIds>
+              <!-- Log4j 2 is the one SLF4J binding, and ORC's shaded Hadoop would hide the real one. -->
+              <excludeArtifactIds>hadoop-client-api,slf4j-reload4j,slf4j-log4j12,logback-classic</excludeArtifactIds>
             </configuration>
           </execution>
         </executions>

@@ -20,6 +20,8 @@ import java.util.List;
  *   <li>{@code !compile QUERY}, which gives a query its transaction and snapshot but no lock yet,
  *       and {@code !run}, which runs that query. No other SQL may come between the two.
  * </ul>
+ *
+ * <p>Beware that Hive's own worker drops the rows of a full-ACID directory whose path is not ASCII.
  */
 public final class HiveSession implements AutoCloseable {
   private static final int CLOSE_TIMEOUT_MILLIS = 10_000;

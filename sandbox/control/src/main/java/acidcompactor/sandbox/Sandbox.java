@@ -95,7 +95,10 @@ public final class Sandbox implements AutoCloseable {
 
   /** Stops the sandbox and waits until its process is gone. Does nothing if it already is. */
   public void stop() throws IOException {
-    ServerProcess.stop(endpoint);
+    // Only if it was running: otherwise the scratch files may belong to a later start.
+    if (ServerProcess.stop(endpoint)) {
+      Scratch.remove(layout);
+    }
   }
 
   @Override

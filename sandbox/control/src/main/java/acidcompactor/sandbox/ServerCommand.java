@@ -84,8 +84,24 @@ final class ServerCommand {
       // Copied, because a rebuild would otherwise rewrite it under the running JVM.
       entries.add(Files.copy(jar, layout.scratch().resolve(jar.getFileName())).toString());
     }
-    built.libraries().forEach(jar -> entries.add(jar.toString()));
+    for (Path jar : built.libraries()) {
+      boolean isHive = jar.getFileName().toString().startsWith("hive-exec-");
+      entries.add((isHive ? withoutJarSuffix(jar, layout) : jar).toString());
+    }
     return String.join(File.pathSeparator, entries);
+  }
+
+  /**
+   * Tez copies Hive's 90 MB jar for every task, though local tasks never read the copy. If that
+   * file's name does not end in ".jar", Hive ships the small one in {@code hive.jar.path} instead.
+   */
+  private static Path withoutJarSuffix(Path jar, Layout layout) throws IOException {
+    Path renamed = layout.scratch().resolve("hive-exec.zip");
+    try {
+      return Files.createLink(renamed, jar.toRealPath());
+    } catch (IOException otherFileSystem) {
+      return Files.copy(jar, renamed);
+    }
   }
 
   private static String quoted(String argument) {

@@ -11,7 +11,7 @@ import java.util.function.BooleanSupplier;
 /** Recognises and stops a server, which another process may have started. */
 final class ServerProcess {
   private static final Duration GRACE = Duration.ofSeconds(15);
-  private static final Duration REAPING = Duration.ofSeconds(2);
+  private static final Duration REAPING = Duration.ofSeconds(3);
   private static final long POLL_MILLIS = 25;
 
   private ServerProcess() {}
@@ -28,10 +28,11 @@ final class ServerProcess {
         .filter(process -> process.info().commandLine().orElse("").contains(marker));
   }
 
-  static void stop(Endpoint endpoint) throws IOException {
+  /** Answers whether there was anything to stop. */
+  static boolean stop(Endpoint endpoint) throws IOException {
     Optional<ProcessHandle> found = find(endpoint);
     if (found.isEmpty()) {
-      return;
+      return false;
     }
     ProcessHandle process = found.get();
     BooleanSupplier gone = () -> find(endpoint).isEmpty();
@@ -46,6 +47,7 @@ final class ServerProcess {
     }
     // Its files and ports close a moment later. Where nothing reaps orphans, it stays a zombie.
     await(() -> !process.isAlive(), REAPING);
+    return true;
   }
 
   /** Polls, and answers whether the condition came true in time. */

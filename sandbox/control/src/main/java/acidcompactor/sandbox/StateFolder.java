@@ -6,7 +6,6 @@ import java.io.IOException;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Comparator;
 import java.util.stream.Stream;
 
 /** What a state folder remembers from one run to the next, and what it must forget. */
@@ -39,17 +38,12 @@ final class StateFolder {
     }
   }
 
-  /** Removes what the last run left behind. No server may be running. */
+  /**
+   * Forgets the last run's endpoint and makes the folders that a server needs. No server may be
+   * running.
+   */
   void reset() throws IOException {
     Files.deleteIfExists(layout.endpoint());
-    if (Files.exists(layout.scratch())) {
-      try (Stream<Path> files = Files.walk(layout.scratch())) {
-        for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
-          Files.delete(file);
-        }
-      }
-    }
-    Files.createDirectories(layout.scratch());
     Files.createDirectories(layout.warehouse());
     Files.createDirectories(layout.log().getParent());
   }
