@@ -20,6 +20,8 @@
     <module>sandbox/control</module>
     <module>sandbox/hive-4.1</module>
     <module>sandbox/hive-4.0</module>
+    <module>daemon</module>
+    <module>benchmark</module>
   </modules>
 
   <!-- Only test libraries are managed here: Hive's class paths must keep Hive's own versions. -->
@@ -27,6 +29,8 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.root>${maven.multiModuleProjectDirectory}</project.root>
+    <!-- The launcher compares the age of a sandbox's class path with that of its sources. -->
+    <mdep.regenerateFile>true</mdep.regenerateFile>
   </properties>
 
   <dependencyManagement>

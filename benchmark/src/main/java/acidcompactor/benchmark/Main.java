@@ -1,0 +1,75 @@
+package acidcompactor.benchmark;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import acidcompactor.benchmark.contender.Entrant;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
+/** {@code benchmark/run}. Exits with 1 for a failed run or wrong rows, and 2 for wrong usage. */
+public final class Main {
+  private Main() {}
+
+  public static void main(String[] args) throws InterruptedException {
+    System.exit(run(List.of(args)));
+  }
+
+  private static int run(List<String> arguments) throws InterruptedException {
+    if (arguments.contains("--help") || arguments.contains("-h")) {
+      System.out.print(Options.USAGE);
+      return 0;
+    }
+    Options options;
+    try {
+      options = Options.parse(Path.of(System.getProperty("benchmark.checkout", ".")), arguments);
+    } catch (IllegalArgumentException e) {
+      System.err.println(e.getMessage() + "; see benchmark/run --help.");
+      return 2;
+    }
+    try {
+      checkEnvironment(options);
+      measure(options);
+      return 0;
+    } catch (FileSystemException e) {
+      System.err.printf("Cannot use a file (%s); fix that or choose another --directory.%n", e);
+      return 1;
+    } catch (IOException e) {
+      System.err.println(e.getMessage());
+      return 1;
+    }
+  }
+
+  private static void checkEnvironment(Options options) throws IOException {
+    if (!Files.exists(Path.of("/proc/self/stat"))) {
+      throw new IOException("The benchmark reads CPU time and memory from /proc; run it on Linux.");
+    }
+    if (options.entrants().contains(Entrant.HIVE)
+        && !US_ASCII.newEncoder().canEncode(options.directory().toString())) {
+      throw new IOException(
+          "Hive's compactor loses rows below %s, which is not ASCII; choose another --directory."
+              .formatted(options.directory()));
+    }
+  }
+
+  private static void measure(Options options) throws IOException, InterruptedException {
+    Path directory = Files.createDirectories(options.directory());
+    try (FileChannel lock = FileChannel.open(directory.resolve("lock"), CREATE, WRITE)) {
+      if (lock.tryLock() == null) {
+        throw new IOException("Another benchmark is using " + directory + "; wait for it.");
+      }
+      Path json = directory.resolve("results.json");
+      // An earlier run's figures must not pass for those of a run that fails.
+      Files.deleteIfExists(json);
+      Report report = new Report(options, new Race(options, System.err::println).run());
+      Files.writeString(json, report.json());
+      System.out.print(options.json() ? report.json() : report.table());
+      System.err.println("Wrote " + json);
+    }
+  }
+}

@@ -1,0 +1,112 @@
+package acidcompactor.benchmark.contender;
+
+import acidcompactor.benchmark.workload.HiveSetup;
+import acidcompactor.benchmark.workload.Workload;
+import java.io.IOException;
+import java.lang.reflect.Proxy;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.BitSet;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.hadoop.hive.common.ValidCompactorWriteIdList;
+import org.apache.hadoop.hive.common.ValidWriteIdList;
+import org.apache.hadoop.hive.conf.HiveConf;
+import org.apache.hadoop.hive.metastore.IMetaStoreClient;
+import org.apache.hadoop.hive.metastore.api.StorageDescriptor;
+import org.apache.hadoop.hive.metastore.api.Table;
+import org.apache.hadoop.hive.metastore.txn.entities.CompactionInfo;
+import org.apache.hadoop.hive.ql.io.AcidUtils;
+import org.apache.hadoop.hive.ql.io.orc.OrcInputFormat;
+import org.apache.hadoop.hive.ql.io.orc.OrcOutputFormat;
+import org.apache.hadoop.hive.ql.txn.compactor.MRCompactor;
+import org.apache.hadoop.util.ClassUtil;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Hive's MapReduce compactor, called as Hive's worker calls it. Every departure from a stock set-up
+ * saves Hive time: no metastore calls, no statistics, no checksum files, no large job jar, and no
+ * five-second poll for the job's end.
+ */
+public final class HiveCompaction {
+  private static final String DATABASE = "benchmark";
+  private static final String TABLE = "lineitem";
+
+  private final HiveConf conf;
+
+  private HiveCompaction() throws IOException {
+    conf = HiveSetup.configuration();
+    String scratch = System.getProperty("java.io.tmpdir");
+    conf.set("hadoop.tmp.dir", scratch);
+    conf.set("mapreduce.jobtracker.staging.root.dir", scratch + "/staging");
+    conf.set("mapreduce.framework.name", "local");
+    conf.setInt("mapreduce.client.completion.pollinterval", 5);
+    conf.setInt("mapreduce.local.map.tasks.maximum", Runtime.getRuntime().availableProcessors());
+  }
+
+  public static void main(String[] args) {
+    try {
+      WarmJvm.serve(new HiveCompaction()::run);
+    } catch (Throwable e) {
+      LoggerFactory.getLogger(HiveCompaction.class).error("Hive's compactor failed.", e);
+      System.exit(1);
+    }
+    // Hadoop's threads would otherwise keep this JVM alive after the benchmark has gone.
+    System.exit(0);
+  }
+
+  private void run(Workload workload, Path directory) throws IOException {
+    StorageDescriptor storage = new StorageDescriptor();
+    storage.setLocation("file:" + directory);
+    storage.setCols(workload.columns());
+    storage.setInputFormat(OrcInputFormat.class.getName());
+    storage.setOutputFormat(OrcOutputFormat.class.getName());
+    storage.setNumBuckets(-1);
+
+    Map<String, String> properties = HiveSetup.tableProperties();
+    // The local runner would copy Hive's 90 MB jar for each job, and never read the copy.
+    properties.put("compactor.mapreduce.job.jar", ClassUtil.findContainingJar(getClass()));
+    Table table = new Table();
+    table.setDbName(DATABASE);
+    table.setTableName(TABLE);
+    table.setSd(storage);
+    table.setParameters(properties);
+
+    ValidWriteIdList writeIds =
+        new ValidCompactorWriteIdList(
+            DATABASE + "." + TABLE, new long[0], new BitSet(), highestWriteId(directory));
+    new MRCompactor(absentMetastore())
+        .run(
+            conf,
+            table,
+            storage,
+            writeIds,
+            new CompactionInfo(DATABASE, TABLE, null, workload.type()),
+            AcidUtils.getAcidState(storage, writeIds, conf));
+  }
+
+  /** Every directory of a workload holds one write, whose id is the first number in its name. */
+  private static long highestWriteId(Path directory) throws IOException {
+    try (Stream<Path> children = Files.list(directory)) {
+      return children
+          .map(child -> child.getFileName().toString().replaceFirst("\\D+(\\d+).*", "$1"))
+          .mapToLong(Long::parseLong)
+          .max()
+          .orElseThrow();
+    }
+  }
+
+  /** The compactor only tells the metastore its job id. */
+  private static IMetaStoreClient absentMetastore() {
+    return (IMetaStoreClient)
+        Proxy.newProxyInstance(
+            HiveCompaction.class.getClassLoader(),
+            new Class<?>[] {IMetaStoreClient.class},
+            (proxy, method, arguments) -> {
+              if (!method.getName().equals("setHadoopJobid")) {
+                throw new UnsupportedOperationException(method.getName());
+              }
+              return null;
+            });
+  }
+}
