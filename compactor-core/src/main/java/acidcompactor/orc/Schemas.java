@@ -31,6 +31,15 @@ public final class Schemas {
     return row;
   }
 
+  /** Parses {@code struct<name:type,...>}. */
+  public static TypeDescription parseRow(String text) {
+    TypeDescription row = TypeDescription.fromString(text.strip());
+    if (row.getCategory() != Category.STRUCT || row.getChildren().isEmpty()) {
+      throw new IllegalArgumentException("expected struct<name:type,...>");
+    }
+    return row;
+  }
+
   /** Whether values of this type depend on the file's calendar. */
   static boolean hasDates(TypeDescription type) {
     return contains(type, Set.of(Category.DATE, Category.TIMESTAMP, Category.TIMESTAMP_INSTANT));

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /**
  * What a cleaner may delete from one directory, once older readers are gone.
@@ -49,6 +50,16 @@ public record CleanupPlan(List<Deletable> removals, List<AcidDirectory> replacem
               aborted.toString(), Deletable.Kind.ABORTED_DIRECTORY, "its transaction aborted"));
     }
     return new CleanupPlan(List.copyOf(removals), List.copyOf(replacements.values()));
+  }
+
+  public CleanupPlan abortedOnly() {
+    return new CleanupPlan(
+        removals.stream().filter(r -> r.kind() == Deletable.Kind.ABORTED_DIRECTORY).toList(),
+        List.of());
+  }
+
+  public CleanupPlan and(List<Deletable> more) {
+    return new CleanupPlan(Stream.concat(removals.stream(), more.stream()).toList(), replacements);
   }
 
   /** Work directories whose transaction has ended. */

@@ -1,6 +1,7 @@
 package acidcompactor.run;
 
 import acidcompactor.model.TableKind;
+import acidcompactor.orc.OrcProperties;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.orc.TypeDescription;
@@ -16,4 +17,10 @@ public record TableFormat(
     TableKind kind,
     Optional<TypeDescription> columns,
     Map<String, String> properties,
-    boolean inferProperties) {}
+    boolean inferProperties) {
+
+  /** Whether a site's setting is a default for tables' files. */
+  public static boolean isFormatProperty(String key) {
+    return OrcProperties.isRelevant(key);
+  }
+}

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 
@@ -59,20 +60,29 @@ public final class Lister {
     }
   }
 
-  /** The {@code key=value} directories at the bottom of a table; just "" if there are none. */
+  /** The partitions that a directory seems to have; just "" if it holds a table's data itself. */
   public static List<String> partitions(Location table) throws IOException {
+    boolean holdsData =
+        Stream.of(table.fs().listStatus(table.path()))
+            .anyMatch(entry -> DirectoryName.parse(entry.getPath().getName()).isPresent());
+    List<String> found = holdsData ? List.of() : keyValueDirectories(table);
+    return found.isEmpty() ? List.of("") : found;
+  }
+
+  /** The {@code key=value} directories that have no such directory in them, at any depth. */
+  public static List<String> keyValueDirectories(Location table) throws IOException {
     List<String> found = new ArrayList<>();
-    boolean holdsData = false;
     for (FileStatus entry : table.fs().listStatus(table.path())) {
       String name = entry.getPath().getName();
       if (entry.isDirectory() && !isHidden(name) && name.indexOf('=') > 0) {
-        partitions(table.child(name))
-            .forEach(below -> found.add(below.isEmpty() ? name : name + "/" + below));
-      } else {
-        holdsData |= DirectoryName.parse(name).isPresent();
+        List<String> below = keyValueDirectories(table.child(name));
+        below.forEach(deeper -> found.add(name + "/" + deeper));
+        if (below.isEmpty()) {
+          found.add(name);
+        }
       }
     }
-    return found.isEmpty() || holdsData ? List.of("") : found.stream().sorted().toList();
+    return found.stream().sorted().toList();
   }
 
   private static AcidDirectory read(Location location, DirectoryName name) throws IOException {

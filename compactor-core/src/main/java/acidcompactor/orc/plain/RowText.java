@@ -36,14 +36,18 @@ public final class RowText {
       if (value == null) {
         fields.add("NULL");
       } else {
-        fields.add(value instanceof List<?> ? json(type, value) : escape(scalar(type, value)));
+        fields.add(value instanceof List<?> ? of(type, value) : escape(of(type, value)));
       }
     }
     return fields;
   }
 
-  /** One JSON value. */
-  public static String json(TypeDescription type, @Nullable Object value) {
+  /** One value, not escaped. A nested one looks like JSON, but its map keys keep their type. */
+  public static String of(TypeDescription type, Object value) {
+    return value instanceof List<?> ? json(type, value) : scalar(type, value);
+  }
+
+  private static String json(TypeDescription type, @Nullable Object value) {
     if (value == null) {
       return "null";
     }

@@ -1,0 +1,152 @@
+package acidcompactor.cli;
+
+import acidcompactor.config.Config;
+import acidcompactor.config.Settings;
+import acidcompactor.model.CompactionType;
+import acidcompactor.model.Tally;
+import acidcompactor.run.Compacted;
+import acidcompactor.run.Compactor;
+import acidcompactor.run.OfflineDirectory;
+import acidcompactor.run.Verification;
+import com.google.gson.JsonArray;
+import com.google.gson.JsonObject;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** Compacts a directory with no metastore. */
+@Command(
+    description = "Compacts a directory, or each partition below it.",
+    footer = {
+      "%nIt cannot see readers. So --clean, and a minor compaction of both inserts and deletes, are"
+          + " for directories that nobody is reading.",
+      "%nExample: acid-compactor dir compact warehouse/t --type major --write-ids d.t:9::: --clean"
+    })
+final class DirCompactCommand implements Callable<Integer> {
+  private final Environment environment;
+  private final List<String> reasons = new ArrayList<>();
+  private final List<String> outputs = new ArrayList<>();
+  private final List<String> removed = new ArrayList<>();
+  private Tally tally = Tally.ZERO;
+  private long bytesIn;
+  private long bytesOut;
+
+  @Mixin private DirOptions options;
+
+  @Option(
+      names = "--type",
+      required = true,
+      paramLabel = "major|minor",
+      description = "What to merge.")
+  private CompactionType type;
+
+  @Option(names = "--clean", description = "Then delete what is obsolete or aborted, at once.")
+  private boolean clean;
+
+  @Option(
+      names = "--verify",
+      paramLabel = "counts|full",
+      description = "How the output is checked. Default: acid.compactor.verify.")
+  private @Nullable Verification verification;
+
+  DirCompactCommand(Environment environment) {
+    this.environment = environment;
+  }
+
+  @Override
+  public Integer call() throws IOException {
+    long start = System.nanoTime();
+    options.requireWriteIds();
+    Config config = environment.config();
+    Compactor compactor = new Compactor();
+    for (Map.Entry<String, OfflineDirectory> partition : options.open(config).entrySet()) {
+      compact(partition.getKey(), partition.getValue(), compactor, config);
+    }
+    long millis = Duration.ofNanos(System.nanoTime() - start).toMillis();
+    if (environment.json()) {
+      environment.console().json(json(millis));
+    } else {
+      print(environment.console().out(), millis);
+    }
+    return 0;
+  }
+
+  private void compact(String name, OfflineDirectory directory, Compactor compactor, Config config)
+      throws IOException {
+    OfflineDirectory.Outcome outcome =
+        directory.compact(
+            compactor,
+            type,
+            verification == null ? config.get(Settings.VERIFY) : verification,
+            config.get(Settings.SINGLE_RENAME));
+    Compacted result = outcome.compacted();
+    String prefix = name.isEmpty() ? "" : name + ": ";
+    if (!outcome.recovered().isEmpty()) {
+      reasons.add(prefix + "Finished an interrupted compaction.");
+    }
+    reasons.add(prefix + outcome.plan().explanation());
+    Stream.concat(outcome.recovered().stream(), result.outputs().stream())
+        .forEach(output -> outputs.add(DirOptions.within(name, output)));
+    tally = tally.plus(result.tally());
+    bytesIn += result.bytesIn();
+    bytesOut += result.bytesOut();
+    if (clean) {
+      directory.clean().forEach(removal -> removed.add(DirOptions.within(name, removal)));
+    }
+  }
+
+  private void print(PrintWriter out, long millis) {
+    reasons.forEach(out::println);
+    outputs.forEach(output -> out.println("Published " + output));
+    if (bytesOut > 0) {
+      out.printf(
+          "Rows: %,d in, %,d out. Bytes: %,d in, %,d out. Stripes: %,d copied, %,d rewritten."
+              + " Took %,d ms.%n",
+          tally.rowsIn(),
+          tally.rowsOut(),
+          bytesIn,
+          bytesOut,
+          tally.stripesCopied(),
+          tally.stripesRewritten(),
+          millis);
+    }
+    if (clean) {
+      out.println("Obsolete or aborted paths removed: " + removed.size() + ".");
+    }
+  }
+
+  private JsonObject json(long millis) {
+    JsonObject result = new JsonObject();
+    result.addProperty("outcome", outputs.isEmpty() ? "skipped" : "compacted");
+    result.addProperty("type", type.toString());
+    result.add("reasons", array(reasons));
+    result.add("outputs", array(outputs));
+    result.add("removed", array(removed));
+    result.addProperty("rowsIn", tally.rowsIn());
+    result.addProperty("rowsOut", tally.rowsOut());
+    result.addProperty("deletesIn", tally.deletesIn());
+    result.addProperty("deletesOut", tally.deletesOut());
+    result.addProperty("bytesIn", bytesIn);
+    result.addProperty("bytesOut", bytesOut);
+    result.addProperty("bytesCopied", tally.bytesCopied());
+    result.addProperty("stripesCopied", tally.stripesCopied());
+    result.addProperty("stripesRewritten", tally.stripesRewritten());
+    result.addProperty("elapsedMillis", millis);
+    return result;
+  }
+
+  private static JsonArray array(List<String> items) {
+    JsonArray array = new JsonArray();
+    items.forEach(array::add);
+    return array;
+  }
+}

@@ -1,0 +1,149 @@
+package acidcompactor.cli;
+
+import acidcompactor.config.Config;
+import acidcompactor.config.ConfigException;
+import acidcompactor.config.Settings;
+import acidcompactor.config.SiteFiles;
+import acidcompactor.sandbox.Sandbox;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TimeZone;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Option;
+
+/** The options that every command takes, and the settings that follow from them. */
+final class Environment {
+  private final Console console;
+
+  @Option(
+      names = "--conf",
+      paramLabel = "PATH",
+      scope = CommandLine.ScopeType.INHERIT,
+      description =
+          "A site file, or a folder of them. Repeatable; later wins."
+              + " Default: HIVE_CONF_DIR, HADOOP_CONF_DIR, then conf/.",
+      parameterConsumer = Collect.class)
+  private List<String> conf = new ArrayList<>();
+
+  @Option(
+      names = "--set",
+      paramLabel = "KEY=VALUE",
+      scope = CommandLine.ScopeType.INHERIT,
+      description = "A setting, which wins over the files. Repeatable.",
+      parameterConsumer = Collect.class)
+  private List<String> overrides = new ArrayList<>();
+
+  @Option(
+      names = "--metastore",
+      paramLabel = "URI",
+      scope = CommandLine.ScopeType.INHERIT,
+      description = "The metastore, as thrift://HOST:PORT.")
+  private @Nullable String metastore;
+
+  @Option(
+      names = "--json",
+      scope = CommandLine.ScopeType.INHERIT,
+      description = "Print the result as JSON.")
+  private boolean json;
+
+  Environment(Console console) {
+    this.console = console;
+  }
+
+  Console console() {
+    return console;
+  }
+
+  boolean json() {
+    return json;
+  }
+
+  /** The checkout or installation that we run from. */
+  Path home() {
+    return Path.of(System.getProperty("acid.compactor.home", "")).toAbsolutePath();
+  }
+
+  Path defaultSandbox() {
+    return home().resolve(".sandbox");
+  }
+
+  List<Path> confPaths() {
+    if (!conf.isEmpty()) {
+      return conf.stream().map(Path::of).toList();
+    }
+    return Stream.concat(
+            Stream.of("HIVE_CONF_DIR", "HADOOP_CONF_DIR")
+                .map(System::getenv)
+                .filter(folder -> folder != null && !folder.isBlank())
+                .map(Path::of),
+            Stream.of(home().resolve("conf")))
+        .filter(Files::isDirectory)
+        .toList();
+  }
+
+  Map<String, String> overrides() {
+    Map<String, String> values = new LinkedHashMap<>();
+    for (String pair : overrides) {
+      String[] parts = pair.split("=", 2);
+      if (parts.length < 2 || parts[0].isBlank()) {
+        throw new ConfigException("--set takes KEY=VALUE, not '" + pair + "'.");
+      }
+      values.put(parts[0].strip(), parts[1]);
+    }
+    return values;
+  }
+
+  Config config() {
+    return config(confPaths());
+  }
+
+  Config config(List<Path> siteFiles) {
+    List<Config.Layer> layers = new ArrayList<>(SiteFiles.read(siteFiles));
+    layers.add(new Config.Layer("--set", overrides()));
+    if (metastore != null) {
+      layers.add(new Config.Layer("--metastore", Map.of(Settings.METASTORE_URIS.key(), metastore)));
+    }
+    Config config = new Config(layers);
+    // ORC reads timestamps that name no zone in the JVM's, and uses that for nothing else.
+    config
+        .get(Settings.LEGACY_TIME_ZONE)
+        .ifPresent(zone -> TimeZone.setDefault(TimeZone.getTimeZone(zone)));
+    return config;
+  }
+
+  /** The settings; with the running sandbox's metastore, if they name none. */
+  Config configWithMetastore() {
+    Config config = config();
+    if (!config.get(Settings.METASTORE_URIS).isEmpty()) {
+      return config;
+    }
+    return Sandbox.find(defaultSandbox())
+        .map(
+            s ->
+                config.with("the sandbox", Map.of(Settings.METASTORE_URIS.key(), s.metastoreUri())))
+        .orElse(config);
+  }
+
+  /** Picocli would start a new list at each subcommand, and drop the values before it. */
+  static final class Collect implements CommandLine.IParameterConsumer {
+    @Override
+    @SuppressWarnings("JdkObsolete")
+    public void consumeParameters(
+        java.util.Stack<String> args,
+        CommandLine.Model.ArgSpec option,
+        CommandLine.Model.CommandSpec command) {
+      if (args.isEmpty()) {
+        throw new CommandLine.ParameterException(
+            command.commandLine(), "Missing " + option.paramLabel() + " at the end of the line.");
+      }
+      List<String> values = option.getValue();
+      values.add(args.pop());
+    }
+  }
+}

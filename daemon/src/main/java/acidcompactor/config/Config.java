@@ -1,0 +1,99 @@
+package acidcompactor.config;
+
+import static java.util.Objects.requireNonNull;
+
+import acidcompactor.run.TableFormat;
+import acidcompactor.storage.FileSystems;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.hadoop.conf.Configuration;
+import org.jspecify.annotations.Nullable;
+
+/** The values of all settings, checked. */
+public final class Config {
+  private final List<Layer> layers;
+  private final Configuration merged = new Configuration(false);
+
+  private @Nullable Configuration hadoop;
+
+  /** Settings from one place. */
+  public record Layer(String source, Map<String, String> values) {}
+
+  /** Later layers win. Throws {@link ConfigException}, naming every bad value. */
+  public Config(List<Layer> layers) {
+    this.layers = List.copyOf(layers);
+    layers.forEach(layer -> layer.values().forEach(merged::set));
+    List<String> problems = new ArrayList<>();
+    for (Setting<?> setting : Settings.all()) {
+      try {
+        get(setting);
+      } catch (ConfigException e) {
+        problems.add(e.getMessage());
+      }
+    }
+    if (!problems.isEmpty()) {
+      throw new ConfigException(String.join("\n", problems));
+    }
+  }
+
+  public Config with(String source, Map<String, String> values) {
+    List<Layer> more = new ArrayList<>(layers);
+    more.add(new Layer(source, values));
+    return new Config(more);
+  }
+
+  public <T> T get(Setting<T> setting) {
+    for (int i = layers.size() - 1; i >= 0; i--) {
+      for (int k = setting.keys().size() - 1; k >= 0; k--) {
+        String key = setting.keys().get(k);
+        if (!layers.get(i).values().getOrDefault(key, "").isBlank()) {
+          return parse(setting, key, layers.get(i));
+        }
+      }
+    }
+    return setting.defaultValue();
+  }
+
+  private <T> T parse(Setting<T> setting, String key, Layer layer) {
+    String text = requireNonNull(layer.values().get(key));
+    try {
+      return setting.parser().apply(merged.substituteCommonVariables(text).strip());
+    } catch (IllegalArgumentException | IllegalStateException e) {
+      throw new ConfigException(
+          "%s is '%s' in %s, but must be %s."
+              .formatted(key, text.strip(), layer.source(), e.getMessage()),
+          e);
+    }
+  }
+
+  /** The site's defaults for tables' file formats. */
+  public Map<String, String> formatDefaults() {
+    Map<String, String> defaults = new HashMap<>();
+    for (Map.Entry<String, String> entry : merged) {
+      if (TableFormat.isFormatProperty(entry.getKey()) && !entry.getValue().isBlank()) {
+        defaults.put(entry.getKey(), merged.get(entry.getKey()));
+      }
+    }
+    return defaults;
+  }
+
+  /** The site's file systems. Hadoop's defaults are slow to load, so local paths go without. */
+  public FileSystems fileSystems() {
+    return path ->
+        FileSystems.of("file".equals(path.toUri().getScheme()) ? merged : hadoop()).locate(path);
+  }
+
+  private synchronized Configuration hadoop() {
+    if (hadoop != null) {
+      return hadoop;
+    }
+    Configuration conf = new Configuration();
+    hadoop = conf;
+    merged.forEach(entry -> conf.set(entry.getKey(), entry.getValue()));
+    // Hadoop's own shutdown hook would close file systems under compactions that are finishing.
+    conf.setBoolean("fs.automatic.close", false);
+    return conf;
+  }
+}

@@ -1,0 +1,14 @@
+package acidcompactor.config;
+
+/** Settings that cannot be used. The message says which, and what to do. */
+public final class ConfigException extends RuntimeException {
+  private static final long serialVersionUID = 1L;
+
+  public ConfigException(String message) {
+    super(message);
+  }
+
+  ConfigException(String message, Throwable cause) {
+    super(message, cause);
+  }
+}

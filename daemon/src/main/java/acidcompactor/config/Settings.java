@@ -1,0 +1,198 @@
+package acidcompactor.config;
+
+import static java.time.temporal.ChronoUnit.DAYS;
+import static java.time.temporal.ChronoUnit.HOURS;
+import static java.time.temporal.ChronoUnit.MILLIS;
+import static java.time.temporal.ChronoUnit.SECONDS;
+
+import acidcompactor.run.Verification;
+import java.net.URI;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** The declarations of all settings. */
+public final class Settings {
+  private static final List<Setting<?>> ALL = new ArrayList<>();
+  private static final Duration TICK = Duration.ofMillis(10);
+
+  public static final Setting<List<URI>> METASTORE_URIS =
+      declare(
+          List.of("hive.metastore.uris", "metastore.thrift.uris"),
+          "",
+          Parsers::thriftUris,
+          "The metastore. Several addresses are tried in turn.");
+  public static final Setting<Duration> SOCKET_TIMEOUT =
+      declare(
+          List.of("hive.metastore.client.socket.timeout", "metastore.client.socket.timeout"),
+          "600s",
+          Parsers.time(SECONDS, TICK),
+          "How long to wait for the metastore to answer a call.");
+  public static final Setting<Boolean> FRAMED_TRANSPORT =
+      metastoreFlag(
+          "thrift.framed.transport.enabled", "Whether the metastore frames its messages.");
+  public static final Setting<Boolean> COMPACT_PROTOCOL =
+      metastoreFlag(
+          "thrift.compact.protocol.enabled",
+          "Whether the metastore uses Thrift's compact protocol.");
+  public static final Setting<Boolean> SASL =
+      metastoreFlag("sasl.enabled", "Kerberos is not supported: true is refused at start.");
+  public static final Setting<Boolean> TLS =
+      metastoreFlag("use.SSL", "TLS is not supported: true is refused at start.");
+  public static final Setting<Duration> TXN_TIMEOUT =
+      declare(
+          List.of("hive.txn.timeout", "metastore.txn.timeout"),
+          "300s",
+          Parsers.time(SECONDS, Duration.ofSeconds(1)),
+          "The metastore's transaction time-out. Heartbeats are sent well within it.");
+
+  public static final Setting<Boolean> INITIATOR_ON =
+      hive("initiator.on", "true", Parsers::flag, "Whether this process runs the initiator.");
+  public static final Setting<Duration> CHECK_INTERVAL =
+      hive("check.interval", "300s", Parsers.time(SECONDS, TICK), "Time between initiator passes.");
+  public static final Setting<Integer> DELTA_COUNT =
+      hive(
+          "delta.num.threshold",
+          "10",
+          Parsers.integer(0, Integer.MAX_VALUE),
+          "A partition with more deltas than this is compacted.");
+  public static final Setting<Double> DELTA_FRACTION =
+      hive(
+          "delta.pct.threshold",
+          "0.1",
+          Parsers::fraction,
+          "A partition whose deltas exceed this fraction of its base gets a major compaction.");
+  public static final Setting<Integer> ABORTED_COUNT =
+      hive(
+          "abortedtxn.threshold",
+          "1000",
+          Parsers.integer(0, Integer.MAX_VALUE),
+          "More aborted transactions than this are cleaned up.");
+  public static final Setting<Duration> ABORTED_AGE =
+      hive(
+          "aborted.txn.time.threshold",
+          "12h",
+          text -> Parsers.time(text, HOURS),
+          "An aborted transaction older than this is cleaned up. Negative turns it off.");
+  public static final Setting<Integer> FAILURE_COUNT =
+      hive(
+          "initiator.failed.compacts.threshold",
+          "2",
+          Parsers.integer(1, 20),
+          "After this many failures in a row, the initiator suspends a partition.");
+  public static final Setting<Duration> FAILURE_RETRY =
+      hive(
+          "initiator.failed.retry.time",
+          "7d",
+          Parsers.time(DAYS, Duration.ZERO),
+          "How long a suspension lasts. 0 is for ever; a manual request always runs.");
+
+  public static final Setting<Integer> WORKER_THREADS =
+      hive("worker.threads", "2", Parsers.integer(0, 1000), "Workers in this process.");
+  public static final Setting<Duration> WORKER_SLEEP =
+      hive(
+          "worker.sleep.time",
+          "1s",
+          Parsers.time(MILLIS, TICK),
+          "How long an idle worker waits before it asks the queue again.");
+  public static final Setting<Duration> WORKER_MAX_SLEEP =
+      hive(
+          "worker.max.sleep.time",
+          "30s",
+          Parsers.time(MILLIS, TICK),
+          "The longest that a worker backs off while the metastore is down.");
+  public static final Setting<Verification> VERIFY =
+      own(
+          "verify",
+          "counts",
+          Parsers::verification,
+          "`counts` or `full`. A table property of the same name wins.");
+  public static final Setting<Boolean> SINGLE_RENAME =
+      own(
+          "single.rename",
+          "false",
+          Parsers::flag,
+          "Turn on if any reader ignores `_v` suffixes, as Trino does.");
+  public static final Setting<Optional<ZoneId>> LEGACY_TIME_ZONE =
+      own(
+          "legacy.time.zone",
+          "",
+          Parsers::zone,
+          "Hive's time zone, for ORC timestamps that name none (Hive before 1.2).");
+  public static final Setting<Duration> SHUTDOWN_TIMEOUT =
+      own(
+          "shutdown.timeout",
+          "30s",
+          Parsers.time(SECONDS, Duration.ZERO),
+          "How long SIGTERM lets running compactions finish before they are handed back.");
+
+  public static final Setting<Boolean> CLEANER_ON =
+      hive("cleaner.on", "true", Parsers::flag, "Whether this process runs the cleaner.");
+  public static final Setting<Duration> CLEANER_INTERVAL =
+      hive(
+          "cleaner.run.interval",
+          "5000ms",
+          Parsers.time(MILLIS, TICK),
+          "Time between cleaner passes.");
+  public static final Setting<Duration> RETENTION =
+      hive(
+          "cleaner.retention.time.seconds",
+          "300s",
+          Parsers.time(SECONDS, Duration.ZERO),
+          "How long replaced files stay, for readers that open no transaction. Always applied.");
+  public static final Setting<Integer> CLEANER_ATTEMPTS =
+      hive(
+          "cleaner.retry.maxattempts",
+          "5",
+          Parsers.integer(0, 30),
+          "How often a failed cleaning is retried before its entry is marked failed.");
+  public static final Setting<Duration> CLEANER_RETRY =
+      declare(
+          List.of(
+              "hive.compactor.cleaner.retry.retention.time",
+              "hive.compactor.cleaner.retry.retentionTime",
+              "metastore.compactor.cleaner.retry.retention.time"),
+          "300s",
+          Parsers.time(SECONDS, Duration.ZERO),
+          "The wait before the first such retry. It doubles each time.");
+
+  public static final Setting<String> HTTP_BIND =
+      own("http.bind", "127.0.0.1", text -> text, "The address of `/metrics`.");
+  public static final Setting<Integer> HTTP_PORT =
+      own("http.port", "9464", Parsers.integer(0, 65_535), "Its port. 0 picks a free one.");
+
+  private Settings() {}
+
+  public static List<Setting<?>> all() {
+    return List.copyOf(ALL);
+  }
+
+  private static <T> Setting<T> hive(
+      String name, String defaultText, Function<String, T> parser, String help) {
+    return declare(
+        List.of("hive.compactor." + name, "metastore.compactor." + name),
+        defaultText,
+        parser,
+        help);
+  }
+
+  private static Setting<Boolean> metastoreFlag(String name, String help) {
+    return declare(
+        List.of("hive.metastore." + name, "metastore." + name), "false", Parsers::flag, help);
+  }
+
+  private static <T> Setting<T> own(
+      String name, String defaultText, Function<String, T> parser, String help) {
+    return declare(List.of("acid.compactor." + name), defaultText, parser, help);
+  }
+
+  private static <T> Setting<T> declare(
+      List<String> keys, String defaultText, Function<String, T> parser, String help) {
+    Setting<T> setting = new Setting<>(keys, defaultText, parser, help);
+    ALL.add(setting);
+    return setting;
+  }
+}

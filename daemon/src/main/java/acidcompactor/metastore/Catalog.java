@@ -1,0 +1,47 @@
+package acidcompactor.metastore;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Databases, tables and partitions. */
+public interface Catalog {
+  List<String> databases() throws MetastoreException;
+
+  /** Empty if there is no such database. */
+  Map<String, String> databaseProperties(String database) throws MetastoreException;
+
+  /** The tables of a database that may be transactional. */
+  List<TableName> managedTables(String database) throws MetastoreException;
+
+  Optional<Table> table(TableName name) throws MetastoreException;
+
+  List<String> partitionNames(TableName table) throws MetastoreException;
+
+  /** Those of the named partitions that exist. */
+  List<Partition> partitions(TableName table, List<String> names) throws MetastoreException;
+
+  /** Hands files that are about to be deleted to replication's change manager. */
+  void keepForReplication(String path) throws MetastoreException;
+
+  /** All of a table's partitions, or the table itself if it is not partitioned. */
+  default List<Partition> partitions(Table table) throws MetastoreException {
+    return table.isPartitioned()
+        ? partitions(table.name(), partitionNames(table.name()))
+        : List.of(Partition.wholeOf(table));
+  }
+
+  /** A target's own directory: the table's if it names no partition. */
+  default Optional<Partition> partition(Table table, Target target) throws MetastoreException {
+    if (target.partition().isEmpty()) {
+      return Optional.of(Partition.wholeOf(table));
+    }
+    if (!table.isPartitioned()) {
+      return Optional.empty();
+    }
+    // Some of the metastore's databases compare names without regard to case.
+    return partitions(table.name(), List.of(target.partition().get())).stream()
+        .filter(partition -> partition.target().equals(target))
+        .findFirst();
+  }
+}

@@ -1,0 +1,49 @@
+package acidcompactor.metastore;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+/** The metastore's queue. It checks neither an entry's state nor its owner before a change. */
+public interface CompactionQueue {
+  /** Returns the new entry's id; or nothing, if the target has an entry already. */
+  OptionalLong submit(Request request, String initiator) throws MetastoreException;
+
+  /** Live entries and history, by id. */
+  List<QueueEntry> all() throws MetastoreException;
+
+  List<QueueEntry> inState(QueueEntry.State state) throws MetastoreException;
+
+  List<QueueEntry> of(TableName table) throws MetastoreException;
+
+  Optional<QueueEntry> find(long id) throws MetastoreException;
+
+  /** Takes the oldest waiting request that belongs to no pool. */
+  Optional<Claim> claim(String worker) throws MetastoreException;
+
+  /** Ties the entry to its transaction, so that an abort is remembered. Precedes any output. */
+  void recordStart(Claim claim, long txn, long highestWriteId) throws MetastoreException;
+
+  void markCompacted(Claim claim) throws MetastoreException;
+
+  void markFailed(Claim claim, String message) throws MetastoreException;
+
+  void markRefused(Claim claim, String message) throws MetastoreException;
+
+  /** Ends the entry, and forgets its target's aborts up to a write id; none if that is below 1. */
+  void markCleaned(Claim claim, long forgetUpTo) throws MetastoreException;
+
+  /** Forgets aborts as {@link #markCleaned} does, and changes nothing else. */
+  void forgetAborts(Target target, long upTo) throws MetastoreException;
+
+  /** An entry that we are about to change. */
+  record Claim(long id, Request request) {
+    public static Claim of(QueueEntry entry) {
+      return new Claim(entry.id(), entry.request());
+    }
+
+    public Target target() {
+      return request.target();
+    }
+  }
+}

@@ -1,0 +1,12 @@
+package acidcompactor.metastore;
+
+import java.io.Closeable;
+
+/** A Hive Metastore. Safe for several threads. */
+public interface Metastore extends Closeable {
+  Catalog catalog();
+
+  Transactions transactions();
+
+  CompactionQueue queue();
+}

@@ -1,0 +1,10 @@
+package acidcompactor.metastore;
+
+import java.util.Map;
+
+/** A partition; or, for a table that has none, the table itself as its only one. */
+public record Partition(Target target, Storage storage, Map<String, String> properties) {
+  public static Partition wholeOf(Table table) {
+    return new Partition(Target.of(table.name()), table.storage(), table.properties());
+  }
+}

@@ -1,0 +1,37 @@
+package acidcompactor.metastore;
+
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Hive's {@code k=v/k2=v2} names, in which awkward characters are written as {@code %XX}. */
+public final class PartitionNames {
+  /** How Hive spells a null partition value. */
+  public static final String NULL_VALUE = "__HIVE_DEFAULT_PARTITION__";
+
+  private static final Pattern ESCAPE = Pattern.compile("%([0-9A-Fa-f]{2})");
+
+  private PartitionNames() {}
+
+  /** The keys, in lower case, and their values, in order. */
+  public static Map<String, String> parse(String name) {
+    Map<String, String> values = new LinkedHashMap<>();
+    for (String level : name.split("/", -1)) {
+      String[] pair = level.split("=", 2);
+      if (pair.length == 2) {
+        values.put(unescape(pair[0]).toLowerCase(Locale.ROOT), unescape(pair[1]));
+      }
+    }
+    return values;
+  }
+
+  private static String unescape(String text) {
+    return ESCAPE
+        .matcher(text)
+        .replaceAll(
+            code ->
+                Matcher.quoteReplacement(Character.toString(Integer.parseInt(code.group(1), 16))));
+  }
+}

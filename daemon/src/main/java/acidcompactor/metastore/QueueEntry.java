@@ -1,0 +1,63 @@
+package acidcompactor.metastore;
+
+import java.time.Instant;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+/**
+ * A request as the queue or its history shows it. The metastore does not show its properties.
+ *
+ * @param txn the compaction transaction, once a worker has recorded one
+ * @param commit present once that transaction has committed
+ */
+public record QueueEntry(
+    long id,
+    Request request,
+    State state,
+    Optional<String> worker,
+    Optional<String> initiator,
+    Times times,
+    OptionalLong txn,
+    long highestWriteId,
+    Optional<Commit> commit,
+    Optional<String> message) {
+
+  /** Where an entry is in its life. */
+  public enum State {
+    INITIATED,
+    WORKING,
+    READY_FOR_CLEANING,
+    SUCCEEDED,
+    FAILED,
+    REFUSED,
+    DID_NOT_INITIATE,
+    ABORTED;
+
+    /** Whether a worker has yet to finish it. */
+    public boolean isPending() {
+      return this == INITIATED || this == WORKING;
+    }
+
+    /** As {@code SHOW COMPACTIONS} spells it. */
+    @Override
+    public String toString() {
+      return name().toLowerCase(Locale.ROOT).replace('_', ' ');
+    }
+  }
+
+  /** By the metastore's clock. */
+  public record Times(
+      Optional<Instant> enqueued, Optional<Instant> started, Optional<Instant> ended) {}
+
+  /**
+   * When an output became visible.
+   *
+   * @param lastTxn the highest transaction issued by then. Any up to it may read the old files.
+   */
+  public record Commit(Instant time, long lastTxn) {}
+
+  public Target target() {
+    return request.target();
+  }
+}

@@ -1,0 +1,41 @@
+package acidcompactor.metastore;
+
+import acidcompactor.model.TableKind;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * A table.
+ *
+ * @param id differs between a table and one re-created under its name
+ * @param columns without partition columns
+ */
+public record Table(
+    TableName name,
+    long id,
+    String owner,
+    List<Column> columns,
+    List<String> partitionKeys,
+    Storage storage,
+    Map<String, String> properties) {
+
+  /** A column, and Hive's name for its type. */
+  public record Column(String name, String type) {}
+
+  /** Empty if the table is not transactional. */
+  public Optional<TableKind> kind() {
+    if (!HiveProperties.isTrue(properties, "transactional")) {
+      return Optional.empty();
+    }
+    boolean insertOnly =
+        HiveProperties.find(properties, "transactional_properties")
+            .filter("insert_only"::equalsIgnoreCase)
+            .isPresent();
+    return Optional.of(insertOnly ? TableKind.INSERT_ONLY : TableKind.FULL_ACID);
+  }
+
+  public boolean isPartitioned() {
+    return !partitionKeys.isEmpty();
+  }
+}

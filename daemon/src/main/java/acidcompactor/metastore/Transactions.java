@@ -1,0 +1,39 @@
+package acidcompactor.metastore;
+
+import acidcompactor.model.Txns;
+import acidcompactor.model.WriteIds;
+import java.util.List;
+import java.util.Optional;
+
+/** Transactions, snapshots and locks. */
+public interface Transactions {
+  /** Includes read-only transactions, which Hive's usual list leaves out. */
+  Txns snapshot() throws MetastoreException;
+
+  /** The open and aborted transactions, with their owners. */
+  List<Transaction> list() throws MetastoreException;
+
+  WriteIds writeIds(TableName table, Txns txns) throws MetastoreException;
+
+  long openCompaction(String agent) throws MetastoreException;
+
+  /**
+   * Asks for the shared lock that holds off DDL, and for an exclusive one that holds off other
+   * workers. Both end with the transaction.
+   */
+  Lock lockForCompaction(long txn, Target target, String agent) throws MetastoreException;
+
+  /** Asks again whether a lock has been granted. */
+  Lock check(Lock lock) throws MetastoreException;
+
+  /** Returns false if the transaction or the lock has ended. */
+  boolean heartbeat(long txn, Optional<Lock> lock) throws MetastoreException;
+
+  void commit(long txn) throws MetastoreException;
+
+  /** Does nothing to a transaction that has aborted, and fails on one that has committed. */
+  void abort(long txn) throws MetastoreException;
+
+  /** A lock that is held or awaited. */
+  record Lock(long id, boolean acquired) {}
+}

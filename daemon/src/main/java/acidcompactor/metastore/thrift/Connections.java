@@ -1,0 +1,215 @@
+package acidcompactor.metastore.thrift;
+
+import static java.util.Objects.requireNonNull;
+
+import acidcompactor.config.Config;
+import acidcompactor.config.ConfigException;
+import acidcompactor.config.Setting;
+import acidcompactor.config.Settings;
+import acidcompactor.metastore.Identity;
+import acidcompactor.metastore.MetastoreException;
+import java.net.URI;
+import java.net.UnknownHostException;
+import java.time.Duration;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Collectors;
+import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore.Client;
+import org.apache.thrift.TApplicationException;
+import org.apache.thrift.TConfiguration;
+import org.apache.thrift.TException;
+import org.apache.thrift.protocol.TBinaryProtocol;
+import org.apache.thrift.protocol.TCompactProtocol;
+import org.apache.thrift.protocol.TProtocolException;
+import org.apache.thrift.transport.TSocket;
+import org.apache.thrift.transport.TTransport;
+import org.apache.thrift.transport.TTransportException;
+import org.apache.thrift.transport.layered.TFramedTransport;
+import org.jspecify.annotations.Nullable;
+
+/** A pool of Thrift connections. Each call has one to itself, so none can delay a heartbeat. */
+final class Connections implements AutoCloseable {
+  private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
+  private static final int LARGEST_MESSAGE = 1 << 30;
+
+  private final Config config;
+  private final Identity identity;
+  private final List<URI> uris;
+  private final Deque<Client> idle = new ConcurrentLinkedDeque<>();
+  private final AtomicInteger preferred = new AtomicInteger();
+
+  interface Call<T> {
+    T on(Client client) throws TException;
+  }
+
+  interface Change {
+    void on(Client client) throws TException;
+  }
+
+  Connections(Config config, Identity identity) {
+    this.config = config;
+    this.identity = identity;
+    this.uris = config.get(Settings.METASTORE_URIS);
+    if (uris.isEmpty()) {
+      throw new ConfigException(
+          "No metastore is configured. Give --metastore thrift://HOST:PORT, or --conf with a"
+              + " hive-site.xml that sets hive.metastore.uris, or try: acid-compactor sandbox"
+              + " start");
+    }
+    for (Setting<Boolean> unsupported : List.of(Settings.SASL, Settings.TLS)) {
+      if (config.get(unsupported)) {
+        throw new ConfigException(
+            unsupported.key() + " is true, but a secured metastore is not supported.");
+      }
+    }
+  }
+
+  /** A call that is safe to repeat. A pooled connection may have died, so it gets a second try. */
+  <T> T read(String what, Call<T> call) throws MetastoreException {
+    Client pooled = idle.poll();
+    if (pooled != null) {
+      try {
+        return run(what, pooled, call);
+      } catch (MetastoreException e) {
+        if (!e.isOutage()) {
+          throw e;
+        }
+      }
+    }
+    return run(what, connect(), call);
+  }
+
+  /** A call that must not be repeated. It is sent only on a connection that has just answered. */
+  <T> T once(String what, Call<T> call) throws MetastoreException {
+    Client client = idle.poll();
+    try {
+      if (client != null) {
+        client.getStatus();
+      }
+    } catch (TException e) {
+      discard(client);
+      client = null;
+    }
+    return run(what, client == null ? connect() : client, call);
+  }
+
+  void change(String what, Change change) throws MetastoreException {
+    once(
+        what,
+        client -> {
+          change.on(client);
+          return true;
+        });
+  }
+
+  private <T> T run(String what, Client client, Call<T> call) throws MetastoreException {
+    try {
+      T result = call.on(client);
+      idle.push(client);
+      return result;
+    } catch (TTransportException | TProtocolException e) {
+      discard(client);
+      close();
+      // Try another address next, in case this one accepts connections but is stuck.
+      URI uri = uris.get(Math.floorMod(preferred.getAndIncrement(), uris.size()));
+      throw new MetastoreException(
+          "The metastore at %s did not answer when asked to %s (%s). Check that it is running."
+              .formatted(uri, what, describe(e)),
+          false,
+          e);
+    } catch (TException e) {
+      discard(client);
+      boolean tooOld =
+          e instanceof TApplicationException failure
+              && failure.getType() == TApplicationException.UNKNOWN_METHOD;
+      throw new MetastoreException(
+          "The metastore could not %s (%s). %s"
+              .formatted(
+                  what, describe(e), tooOld ? "It must be version 4.0 or 4.1." : "See its log."),
+          true,
+          e);
+    }
+  }
+
+  private Client connect() throws MetastoreException {
+    TException failure = null;
+    for (int tried = 0, first = preferred.get(); tried < uris.size(); tried++) {
+      int index = Math.floorMod(first + tried, uris.size());
+      try {
+        Client client = connect(uris.get(index));
+        preferred.set(index);
+        return client;
+      } catch (TException e) {
+        failure = e;
+      }
+    }
+    throw new MetastoreException(
+        "Cannot reach the metastore at %s (%s). Check that it is running, and check %s."
+            .formatted(
+                uris.stream().map(URI::toString).collect(Collectors.joining(", ")),
+                describe(requireNonNull(failure)),
+                Settings.METASTORE_URIS.key()),
+        false,
+        failure);
+  }
+
+  private Client connect(URI uri) throws TException {
+    // URI.getHost() is null for a name with an underscore.
+    String authority = uri.getAuthority();
+    int colon = authority.lastIndexOf(':');
+    int timeout = (int) Math.min(Integer.MAX_VALUE, config.get(Settings.SOCKET_TIMEOUT).toMillis());
+    int patience = (int) Math.min(timeout, CONNECT_TIMEOUT.toMillis());
+    TSocket socket =
+        new TSocket(
+            new TConfiguration(
+                LARGEST_MESSAGE, LARGEST_MESSAGE, TConfiguration.DEFAULT_RECURSION_DEPTH),
+            authority.substring(0, colon),
+            Integer.parseInt(authority.substring(colon + 1)),
+            patience,
+            patience);
+    TTransport transport =
+        config.get(Settings.FRAMED_TRANSPORT)
+            ? new TFramedTransport(socket, LARGEST_MESSAGE)
+            : socket;
+    Client client =
+        new Client(
+            config.get(Settings.COMPACT_PROTOCOL)
+                ? new TCompactProtocol(transport)
+                : new TBinaryProtocol(transport));
+    try {
+      transport.open();
+      client.set_ugi(identity.user(), List.of());
+    } catch (TException e) {
+      transport.close();
+      throw e;
+    }
+    socket.setSocketTimeout(timeout);
+    return client;
+  }
+
+  private static String describe(TException failure) {
+    Throwable cause = failure.getCause();
+    if (cause instanceof UnknownHostException) {
+      return "unknown host";
+    }
+    String message = (cause == null ? failure : cause).getMessage();
+    return message == null || message.isBlank()
+        ? failure.getClass().getSimpleName()
+        : message.lines().findFirst().orElseThrow();
+  }
+
+  private static void discard(@Nullable Client client) {
+    if (client != null) {
+      client.getInputProtocol().getTransport().close();
+    }
+  }
+
+  @Override
+  public void close() {
+    for (Client client = idle.poll(); client != null; client = idle.poll()) {
+      discard(client);
+    }
+  }
+}

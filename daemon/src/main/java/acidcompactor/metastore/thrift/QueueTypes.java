@@ -1,0 +1,122 @@
+package acidcompactor.metastore.thrift;
+
+import acidcompactor.metastore.CompactionQueue;
+import acidcompactor.metastore.QueueEntry;
+import acidcompactor.metastore.Request;
+import acidcompactor.metastore.TableName;
+import acidcompactor.metastore.Target;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.hadoop.hive.metastore.api.CompactionInfoStruct;
+import org.apache.hadoop.hive.metastore.api.CompactionType;
+import org.apache.hadoop.hive.metastore.api.ShowCompactResponseElement;
+import org.jspecify.annotations.Nullable;
+
+/** Translates the queue's Thrift types. */
+final class QueueTypes {
+  static final CompactionType ABORT_CLEANUP = CompactionType.ABORT_TXN_CLEANUP;
+
+  private QueueTypes() {}
+
+  static CompactionType type(Optional<acidcompactor.model.CompactionType> type) {
+    return type.map(known -> CompactionType.valueOf(known.name())).orElse(CompactionType.REBALANCE);
+  }
+
+  static String letter(QueueEntry.State state) {
+    return switch (state) {
+      case INITIATED -> "i";
+      case WORKING -> "w";
+      case READY_FOR_CLEANING -> "r";
+      case SUCCEEDED -> "s";
+      case FAILED -> "f";
+      case REFUSED -> "c";
+      case DID_NOT_INITIATE -> "a";
+      case ABORTED -> "x";
+    };
+  }
+
+  static CompactionQueue.Claim claim(CompactionInfoStruct info) {
+    return new CompactionQueue.Claim(
+        info.getId(),
+        new Request(
+            target(info.getDbname(), info.getTablename(), info.getPartitionname()),
+            type(info.getType()),
+            text(info.getPoolname()),
+            properties(info.getProperties())));
+  }
+
+  /** Nothing for the notes that Hive's own cleaner keeps in the queue about its retries. */
+  static Optional<QueueEntry> entry(ShowCompactResponseElement row) {
+    if (row.getType() == ABORT_CLEANUP) {
+      return Optional.empty();
+    }
+    return Stream.of(QueueEntry.State.values())
+        .filter(state -> state.toString().equals(row.getState()))
+        .findFirst()
+        .map(
+            state ->
+                new QueueEntry(
+                    row.getId(),
+                    new Request(
+                        target(row.getDbname(), row.getTablename(), row.getPartitionname()),
+                        type(row.getType()),
+                        text(row.getPoolName()).filter(pool -> !pool.equals("default")),
+                        Map.of()),
+                    state,
+                    text(row.getWorkerid()),
+                    text(row.getInitiatorId()),
+                    new QueueEntry.Times(
+                        time(row.getEnqueueTime()), time(row.getStart()), time(row.getEndTime())),
+                    row.getTxnId() > 0 ? OptionalLong.of(row.getTxnId()) : OptionalLong.empty(),
+                    // Despite its name, this field holds the highest write id.
+                    row.getHightestTxnId(),
+                    time(row.getCommitTime())
+                        .map(time -> new QueueEntry.Commit(time, row.getNextTxnId())),
+                    text(row.getErrorMessage())));
+  }
+
+  /** Decodes {@code count:} followed by {@code length:text} for each key and value. */
+  static Map<String, String> properties(@Nullable String encoded) {
+    List<String> items = new ArrayList<>();
+    Map<String, String> properties = new HashMap<>();
+    if (encoded == null) {
+      return properties;
+    }
+    Matcher length = Pattern.compile("(\\d{1,9}):").matcher(encoded);
+    int at = encoded.indexOf(':') + 1;
+    while (length.region(at, encoded.length()).lookingAt()) {
+      at = Math.min(encoded.length(), length.end() + Integer.parseInt(length.group(1)));
+      items.add(encoded.substring(length.end(), at));
+    }
+    for (int i = 0; i + 1 < items.size(); i += 2) {
+      properties.put(items.get(i), items.get(i + 1));
+    }
+    return properties;
+  }
+
+  private static Optional<acidcompactor.model.CompactionType> type(CompactionType type) {
+    return Stream.of(acidcompactor.model.CompactionType.values())
+        .filter(known -> known.name().equals(type.name()))
+        .findFirst();
+  }
+
+  private static Target target(String database, String table, @Nullable String partition) {
+    return new Target(new TableName(database, table), text(partition));
+  }
+
+  private static Optional<String> text(@Nullable String value) {
+    return Optional.ofNullable(value).filter(text -> !text.isEmpty());
+  }
+
+  private static Optional<Instant> time(long millis) {
+    return millis > 0 ? Optional.of(Instant.ofEpochMilli(millis)) : Optional.empty();
+  }
+}

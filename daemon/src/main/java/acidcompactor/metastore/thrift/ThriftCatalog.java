@@ -1,0 +1,186 @@
+package acidcompactor.metastore.thrift;
+
+import acidcompactor.metastore.Catalog;
+import acidcompactor.metastore.MetastoreException;
+import acidcompactor.metastore.Partition;
+import acidcompactor.metastore.PartitionNames;
+import acidcompactor.metastore.Storage;
+import acidcompactor.metastore.Table;
+import acidcompactor.metastore.TableName;
+import acidcompactor.metastore.Target;
+import acidcompactor.model.SortColumn;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.apache.hadoop.hive.metastore.api.ClientCapabilities;
+import org.apache.hadoop.hive.metastore.api.ClientCapability;
+import org.apache.hadoop.hive.metastore.api.CmRecycleRequest;
+import org.apache.hadoop.hive.metastore.api.FieldSchema;
+import org.apache.hadoop.hive.metastore.api.GetPartitionsByNamesRequest;
+import org.apache.hadoop.hive.metastore.api.GetTableRequest;
+import org.apache.hadoop.hive.metastore.api.NoSuchObjectException;
+import org.apache.hadoop.hive.metastore.api.StorageDescriptor;
+import org.jspecify.annotations.Nullable;
+
+/** The catalogue over Thrift. */
+final class ThriftCatalog implements Catalog {
+  private static final int BATCH = 500;
+  private static final String PROCESSOR = "acid-compactor";
+
+  // HMS refuses transactional tables to, or hides their buckets from, a client without these.
+  private static final List<String> CAPABILITIES =
+      List.of(
+          "EXTREAD",
+          "EXTWRITE",
+          "HIVEBUCKET2",
+          "HIVECACHEINVALIDATE",
+          "HIVEFULLACIDREAD",
+          "HIVEFULLACIDWRITE",
+          "HIVEMANAGEDINSERTREAD",
+          "HIVEMANAGEDINSERTWRITE",
+          "HIVEMANAGESTATS",
+          "HIVEMQT",
+          "HIVEONLYMQTWRITE",
+          "HIVESQL");
+
+  private final Connections connections;
+
+  ThriftCatalog(Connections connections) {
+    this.connections = connections;
+  }
+
+  @Override
+  public List<String> databases() throws MetastoreException {
+    return connections.read("list its databases", client -> client.get_all_databases());
+  }
+
+  @Override
+  public Map<String, String> databaseProperties(String database) throws MetastoreException {
+    return find(
+            "describe the database " + database,
+            client -> orEmpty(client.get_database(database).getParameters()))
+        .orElse(Map.of());
+  }
+
+  @Override
+  public List<TableName> managedTables(String database) throws MetastoreException {
+    List<TableName> tables = new ArrayList<>();
+    for (String type : List.of("MANAGED_TABLE", "MATERIALIZED_VIEW")) {
+      connections
+          .read(
+              "list the tables of " + database,
+              client -> client.get_tables_by_type(database, ".*", type))
+          .forEach(name -> tables.add(new TableName(database, name)));
+    }
+    return tables;
+  }
+
+  @Override
+  public Optional<Table> table(TableName name) throws MetastoreException {
+    return find("describe " + name, client -> client.get_table_req(request(name)).getTable())
+        .map(
+            table ->
+                new Table(
+                    name,
+                    table.getId(),
+                    Objects.requireNonNullElse(table.getOwner(), ""),
+                    table.getSd().getCols().stream()
+                        .map(column -> new Table.Column(column.getName(), column.getType()))
+                        .toList(),
+                    table.getPartitionKeys().stream().map(FieldSchema::getName).toList(),
+                    storage(table.getSd()),
+                    orEmpty(table.getParameters())));
+  }
+
+  @Override
+  public List<String> partitionNames(TableName table) throws MetastoreException {
+    return find(
+            "list the partitions of " + table,
+            client -> client.get_partition_names(table.database(), table.table(), (short) -1))
+        .orElse(List.of());
+  }
+
+  @Override
+  public List<Partition> partitions(TableName table, List<String> names) throws MetastoreException {
+    List<Partition> partitions = new ArrayList<>();
+    for (int from = 0; from < names.size(); from += BATCH) {
+      List<String> batch = names.subList(from, Math.min(names.size(), from + BATCH));
+      // The reply has values but no names.
+      Map<List<String>, String> byValues = new HashMap<>();
+      batch.forEach(name -> byValues.put(List.copyOf(PartitionNames.parse(name).values()), name));
+      for (var found :
+          find(
+                  "describe partitions of " + table,
+                  client ->
+                      client.get_partitions_by_names_req(request(table, batch)).getPartitions())
+              .orElse(List.of())) {
+        String name = byValues.get(found.getValues());
+        if (name != null) {
+          partitions.add(
+              new Partition(
+                  new Target(table, Optional.of(name)),
+                  storage(found.getSd()),
+                  orEmpty(found.getParameters())));
+        }
+      }
+    }
+    return partitions;
+  }
+
+  @Override
+  public void keepForReplication(String path) throws MetastoreException {
+    connections.change(
+        "keep " + path + " for replication",
+        client -> client.cm_recycle(new CmRecycleRequest(path, true)));
+  }
+
+  private <T> Optional<T> find(String what, Connections.Call<T> call) throws MetastoreException {
+    return connections.read(
+        what,
+        client -> {
+          try {
+            return Optional.of(call.on(client));
+          } catch (NoSuchObjectException e) {
+            return Optional.empty();
+          }
+        });
+  }
+
+  private static GetTableRequest request(TableName name) {
+    GetTableRequest request = new GetTableRequest(name.database(), name.table());
+    request.setCapabilities(new ClientCapabilities(List.of(ClientCapability.INSERT_ONLY_TABLES)));
+    request.setProcessorCapabilities(CAPABILITIES);
+    request.setProcessorIdentifier(PROCESSOR);
+    return request;
+  }
+
+  private static GetPartitionsByNamesRequest request(TableName table, List<String> names) {
+    GetPartitionsByNamesRequest request =
+        new GetPartitionsByNamesRequest(table.database(), table.table());
+    request.setNames(names);
+    request.setProcessorCapabilities(CAPABILITIES);
+    request.setProcessorIdentifier(PROCESSOR);
+    return request;
+  }
+
+  private static Storage storage(StorageDescriptor storage) {
+    return new Storage(
+        Objects.requireNonNullElse(storage.getLocation(), ""),
+        Objects.requireNonNullElse(storage.getInputFormat(), ""),
+        Objects.requireNonNullElse(storage.getSerdeInfo().getSerializationLib(), ""),
+        orEmpty(storage.getSerdeInfo().getParameters()),
+        Math.max(0, storage.getNumBuckets()),
+        storage.getSortCols() == null
+            ? List.of()
+            : storage.getSortCols().stream()
+                .map(order -> new SortColumn(order.getCol(), order.getOrder() == 1))
+                .toList());
+  }
+
+  private static Map<String, String> orEmpty(@Nullable Map<String, String> properties) {
+    return properties == null ? Map.of() : Map.copyOf(properties);
+  }
+}

@@ -1,0 +1,175 @@
+package acidcompactor.metastore.thrift;
+
+import acidcompactor.metastore.CompactionQueue;
+import acidcompactor.metastore.Identity;
+import acidcompactor.metastore.MetastoreException;
+import acidcompactor.metastore.QueueEntry;
+import acidcompactor.metastore.Request;
+import acidcompactor.metastore.TableName;
+import acidcompactor.metastore.Target;
+import acidcompactor.model.CompactionType;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.Consumer;
+import org.apache.hadoop.hive.metastore.api.CompactionInfoStruct;
+import org.apache.hadoop.hive.metastore.api.CompactionRequest;
+import org.apache.hadoop.hive.metastore.api.CompactionResponse;
+import org.apache.hadoop.hive.metastore.api.FindNextCompactRequest;
+import org.apache.hadoop.hive.metastore.api.ShowCompactRequest;
+
+/** The compaction queue over Thrift. */
+final class ThriftQueue implements CompactionQueue {
+  private static final int LONGEST_MESSAGE = 4000;
+  private static final long FORGET_NOTHING = -1;
+
+  private final Connections connections;
+  private final Identity identity;
+
+  ThriftQueue(Connections connections, Identity identity) {
+    this.connections = connections;
+    this.identity = identity;
+  }
+
+  @Override
+  public OptionalLong submit(Request request, String initiator) throws MetastoreException {
+    TableName table = request.target().table();
+    CompactionRequest thrift =
+        new CompactionRequest(table.database(), table.table(), QueueTypes.type(request.type()));
+    request.target().partition().ifPresent(thrift::setPartitionname);
+    request.pool().ifPresent(thrift::setPoolName);
+    if (!request.properties().isEmpty()) {
+      thrift.setProperties(request.properties());
+    }
+    thrift.setInitiatorId(initiator);
+    thrift.setInitiatorVersion(identity.version());
+    CompactionResponse reply =
+        connections.once("queue " + request.target(), client -> client.compact2(thrift));
+    return reply.isAccepted() ? OptionalLong.of(reply.getId()) : OptionalLong.empty();
+  }
+
+  @Override
+  public List<QueueEntry> all() throws MetastoreException {
+    return show(filter -> {});
+  }
+
+  @Override
+  public List<QueueEntry> inState(QueueEntry.State state) throws MetastoreException {
+    return show(filter -> filter.setState(QueueTypes.letter(state)));
+  }
+
+  @Override
+  public List<QueueEntry> of(TableName table) throws MetastoreException {
+    return show(
+        filter -> {
+          filter.setDbName(table.database());
+          filter.setTbName(table.table());
+        });
+  }
+
+  @Override
+  public Optional<QueueEntry> find(long id) throws MetastoreException {
+    return show(filter -> filter.setId(id)).stream().filter(e -> e.id() == id).findFirst();
+  }
+
+  private List<QueueEntry> show(Consumer<ShowCompactRequest> filter) throws MetastoreException {
+    ShowCompactRequest request = new ShowCompactRequest();
+    filter.accept(request);
+    return connections
+        .read("show its compaction queue", client -> client.show_compact(request))
+        .getCompacts()
+        .stream()
+        .flatMap(element -> QueueTypes.entry(element).stream())
+        .sorted(Comparator.comparingLong(QueueEntry::id))
+        .toList();
+  }
+
+  @Override
+  public Optional<Claim> claim(String worker) throws MetastoreException {
+    FindNextCompactRequest request = new FindNextCompactRequest();
+    request.setWorkerId(worker);
+    request.setWorkerVersion(identity.version());
+    return Optional.ofNullable(
+            connections
+                .once("hand out a request", client -> client.find_next_compact2(request))
+                .getCi())
+        .map(QueueTypes::claim);
+  }
+
+  @Override
+  public void recordStart(Claim claim, long txn, long highestWriteId) throws MetastoreException {
+    CompactionInfoStruct info = info(claim);
+    info.setHighestWriteId(highestWriteId);
+    info.setRunas(identity.user());
+    connections.change(
+        "start compaction " + claim.id(),
+        client -> {
+          client.update_compactor_state(info, txn);
+          // For sites whose own cleaner goes by write ids (metastore.txn.use.minhistorywriteid).
+          client.add_write_ids_to_min_history(
+              txn, Map.of(claim.target().table().toString(), highestWriteId + 1));
+        });
+  }
+
+  @Override
+  public void markCompacted(Claim claim) throws MetastoreException {
+    connections.change(
+        "mark compaction " + claim.id() + " done", client -> client.mark_compacted(info(claim)));
+  }
+
+  @Override
+  public void markFailed(Claim claim, String message) throws MetastoreException {
+    connections.change(
+        "mark compaction " + claim.id() + " failed",
+        client -> client.mark_failed(info(claim, message)));
+  }
+
+  @Override
+  public void markRefused(Claim claim, String message) throws MetastoreException {
+    connections.change(
+        "mark compaction " + claim.id() + " refused",
+        client -> client.mark_refused(info(claim, message)));
+  }
+
+  @Override
+  public void markCleaned(Claim claim, long forgetUpTo) throws MetastoreException {
+    CompactionInfoStruct info = info(claim);
+    // To HMS, 0 means "no bound".
+    info.setHighestWriteId(forgetUpTo < 1 ? FORGET_NOTHING : forgetUpTo);
+    connections.change(
+        "mark compaction " + claim.id() + " cleaned", client -> client.mark_cleaned(info));
+  }
+
+  @Override
+  public void forgetAborts(Target target, long upTo) throws MetastoreException {
+    if (upTo < 1) {
+      return;
+    }
+    CompactionInfoStruct info =
+        info(
+            new Claim(
+                0,
+                new Request(
+                    target, Optional.of(CompactionType.MINOR), Optional.empty(), Map.of())));
+    info.setType(QueueTypes.ABORT_CLEANUP);
+    info.setHighestWriteId(upTo);
+    connections.change("forget the aborts of " + target, client -> client.mark_cleaned(info));
+  }
+
+  private static CompactionInfoStruct info(Claim claim, String message) {
+    CompactionInfoStruct info = info(claim);
+    info.setErrorMessage(message.substring(0, Math.min(message.length(), LONGEST_MESSAGE)));
+    return info;
+  }
+
+  private static CompactionInfoStruct info(Claim claim) {
+    TableName table = claim.target().table();
+    CompactionInfoStruct info =
+        new CompactionInfoStruct(
+            claim.id(), table.database(), table.table(), QueueTypes.type(claim.request().type()));
+    claim.target().partition().ifPresent(info::setPartitionname);
+    return info;
+  }
+}

@@ -1,0 +1,201 @@
+package acidcompactor.metastore.thrift;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import acidcompactor.metastore.Identity;
+import acidcompactor.metastore.MetastoreException;
+import acidcompactor.metastore.TableName;
+import acidcompactor.metastore.Target;
+import acidcompactor.metastore.Transaction;
+import acidcompactor.metastore.Transactions;
+import acidcompactor.model.IdSet;
+import acidcompactor.model.Txns;
+import acidcompactor.model.WriteIds;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import org.apache.hadoop.hive.metastore.api.AbortTxnRequest;
+import org.apache.hadoop.hive.metastore.api.CheckLockRequest;
+import org.apache.hadoop.hive.metastore.api.CommitTxnRequest;
+import org.apache.hadoop.hive.metastore.api.DataOperationType;
+import org.apache.hadoop.hive.metastore.api.GetOpenTxnsRequest;
+import org.apache.hadoop.hive.metastore.api.GetOpenTxnsResponse;
+import org.apache.hadoop.hive.metastore.api.GetValidWriteIdsRequest;
+import org.apache.hadoop.hive.metastore.api.HeartbeatRequest;
+import org.apache.hadoop.hive.metastore.api.LockComponent;
+import org.apache.hadoop.hive.metastore.api.LockLevel;
+import org.apache.hadoop.hive.metastore.api.LockRequest;
+import org.apache.hadoop.hive.metastore.api.LockResponse;
+import org.apache.hadoop.hive.metastore.api.LockState;
+import org.apache.hadoop.hive.metastore.api.LockType;
+import org.apache.hadoop.hive.metastore.api.NoSuchLockException;
+import org.apache.hadoop.hive.metastore.api.NoSuchTxnException;
+import org.apache.hadoop.hive.metastore.api.OpenTxnRequest;
+import org.apache.hadoop.hive.metastore.api.TableValidWriteIds;
+import org.apache.hadoop.hive.metastore.api.TxnAbortedException;
+import org.apache.hadoop.hive.metastore.api.TxnState;
+import org.apache.hadoop.hive.metastore.api.TxnType;
+
+/** Transactions and locks over Thrift. */
+final class ThriftTransactions implements Transactions {
+  // No real database can have this name, so our own locks never meet a query's.
+  private static final String LOCK_DATABASE = "acid-compactor";
+
+  private final Connections connections;
+  private final Identity identity;
+
+  ThriftTransactions(Connections connections, Identity identity) {
+    this.connections = connections;
+    this.identity = identity;
+  }
+
+  @Override
+  public Txns snapshot() throws MetastoreException {
+    GetOpenTxnsRequest request = new GetOpenTxnsRequest();
+    request.setExcludeTxnTypes(List.of());
+    GetOpenTxnsResponse reply =
+        connections.read("list open transactions", client -> client.get_open_txns_req(request));
+    return split(reply.getTxn_high_water_mark(), reply.getOpen_txns(), reply.getAbortedBits());
+  }
+
+  @Override
+  public List<Transaction> list() throws MetastoreException {
+    return connections
+        .read("describe open transactions", client -> client.get_open_txns_info())
+        .getOpen_txns()
+        .stream()
+        .map(
+            txn ->
+                new Transaction(
+                    txn.getId(),
+                    txn.getState() == TxnState.ABORTED,
+                    txn.getUser(),
+                    txn.getHostname(),
+                    Instant.ofEpochMilli(txn.getStartedTime()),
+                    Instant.ofEpochMilli(txn.getLastHeartbeatTime())))
+        .toList();
+  }
+
+  @Override
+  public WriteIds writeIds(TableName table, Txns txns) throws MetastoreException {
+    GetValidWriteIdsRequest request = new GetValidWriteIdsRequest(List.of(table.toString()));
+    request.setValidTxnList(
+        String.join(
+            ":",
+            Long.toString(txns.highWatermark()),
+            Long.toString(txns.open().lowest().orElse(Long.MAX_VALUE)),
+            spelledOut(txns.open()),
+            spelledOut(txns.aborted())));
+    TableValidWriteIds reply =
+        connections
+            .read("list the writes of " + table, client -> client.get_valid_write_ids(request))
+            .getTblValidWriteIds()
+            .get(0);
+    Txns ids =
+        split(reply.getWriteIdHighWaterMark(), reply.getInvalidWriteIds(), reply.getAbortedBits());
+    return new WriteIds(ids.highWatermark(), ids.open(), ids.aborted());
+  }
+
+  @Override
+  public long openCompaction(String agent) throws MetastoreException {
+    OpenTxnRequest request = new OpenTxnRequest(1, identity.user(), identity.host());
+    request.setTxn_type(TxnType.COMPACTION);
+    request.setAgentInfo(agent);
+    return connections
+        .once("open a transaction", client -> client.open_txns(request))
+        .getTxn_ids()
+        .get(0);
+  }
+
+  @Override
+  public Lock lockForCompaction(long txn, Target target, String agent) throws MetastoreException {
+    LockComponent shared =
+        new LockComponent(
+            LockType.SHARED_READ,
+            target.partition().isPresent() ? LockLevel.PARTITION : LockLevel.TABLE,
+            target.table().database());
+    shared.setTablename(target.table().table());
+    target.partition().ifPresent(shared::setPartitionname);
+    shared.setOperationType(DataOperationType.SELECT);
+    shared.setIsTransactional(true);
+    // A digest, because a partition's name may be longer than a table's can be.
+    String digest = UUID.nameUUIDFromBytes(target.toString().getBytes(UTF_8)).toString();
+    LockRequest request = request(List.of(shared, exclusive("worker-" + digest)), agent);
+    request.setTxnid(txn);
+    return lock(connections.once("lock " + target, client -> client.lock(request)));
+  }
+
+  @Override
+  public Lock check(Lock lock) throws MetastoreException {
+    return lock(
+        connections.read(
+            "check lock " + lock.id(),
+            client -> client.check_lock(new CheckLockRequest(lock.id()))));
+  }
+
+  @Override
+  public boolean heartbeat(long txn, Optional<Lock> lock) throws MetastoreException {
+    HeartbeatRequest request = new HeartbeatRequest();
+    request.setTxnid(txn);
+    lock.ifPresent(held -> request.setLockid(held.id()));
+    return connections.read(
+        "take a heartbeat",
+        client -> {
+          try {
+            client.heartbeat(request);
+            return true;
+          } catch (NoSuchTxnException | TxnAbortedException | NoSuchLockException e) {
+            return false;
+          }
+        });
+  }
+
+  @Override
+  public void commit(long txn) throws MetastoreException {
+    CommitTxnRequest request = new CommitTxnRequest(txn);
+    request.setTxn_type(TxnType.COMPACTION);
+    connections.change("commit transaction " + txn, client -> client.commit_txn(request));
+  }
+
+  @Override
+  public void abort(long txn) throws MetastoreException {
+    connections.change(
+        "abort transaction " + txn, client -> client.abort_txn(new AbortTxnRequest(txn)));
+  }
+
+  private static LockComponent exclusive(String name) {
+    LockComponent component = new LockComponent(LockType.EXCLUSIVE, LockLevel.TABLE, LOCK_DATABASE);
+    component.setTablename(name);
+    component.setOperationType(DataOperationType.NO_TXN);
+    component.setIsTransactional(false);
+    return component;
+  }
+
+  private LockRequest request(List<LockComponent> components, String agent) {
+    LockRequest request = new LockRequest(components, identity.user(), identity.host());
+    request.setAgentInfo(agent);
+    return request;
+  }
+
+  private static Lock lock(LockResponse reply) {
+    return new Lock(reply.getLockid(), reply.getState() == LockState.ACQUIRED);
+  }
+
+  private static String spelledOut(IdSet ids) {
+    return ids.stream().mapToObj(Long::toString).collect(Collectors.joining(","));
+  }
+
+  private static Txns split(long highWatermark, List<Long> invalid, byte[] abortedBits) {
+    BitSet isAborted = BitSet.valueOf(abortedBits);
+    List<Long> open = new ArrayList<>();
+    List<Long> aborted = new ArrayList<>();
+    for (int i = 0; i < invalid.size(); i++) {
+      (isAborted.get(i) ? aborted : open).add(invalid.get(i));
+    }
+    return new Txns(highWatermark, IdSet.of(open), IdSet.of(aborted));
+  }
+}

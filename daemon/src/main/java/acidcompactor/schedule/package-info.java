@@ -1,0 +1,5 @@
+/** Runs the service's periodic passes on Quartz. What a pass does is left to the service. */
+@NullMarked
+package acidcompactor.schedule;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,43 @@
+package acidcompactor.service;
+
+import java.io.IOException;
+import java.util.concurrent.atomic.AtomicReference;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One of the service's repeated jobs. It outlives any failure, and logs each outage once. */
+final class Loop {
+  private static final Logger LOG = LoggerFactory.getLogger(Loop.class);
+
+  private final String name;
+  private final Services services;
+  private final AtomicReference<String> lastFailure = new AtomicReference<>("");
+
+  interface Step {
+    void run() throws IOException;
+  }
+
+  Loop(String name, Services services) {
+    this.name = name;
+    this.services = services;
+  }
+
+  /** Returns whether the step succeeded. */
+  boolean attempt(Step step) {
+    try {
+      step.run();
+      services.metrics().loopSucceeded(name, services.clock().instant());
+      if (!lastFailure.getAndSet("").isEmpty()) {
+        LOG.info("The {} is working again.", name);
+      }
+      return true;
+    } catch (IOException | RuntimeException | OutOfMemoryError e) {
+      services.metrics().loopFailed(name);
+      String why = Messages.of(e);
+      if (!why.equals(lastFailure.getAndSet(why))) {
+        LOG.error("The {} will try again. {}", name, why, e instanceof IOException ? null : e);
+      }
+      return false;
+    }
+  }
+}

@@ -1,0 +1,19 @@
+package acidcompactor.service;
+
+import java.util.Locale;
+
+/** How a worker's attempt at a request ended. */
+public enum Outcome {
+  COMPACTED,
+  /** There was nothing to merge. */
+  SKIPPED,
+  REFUSED,
+  FAILED,
+  /** Given up through no fault of the table's, and queued again. */
+  HANDED_BACK;
+
+  @Override
+  public String toString() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+}

@@ -1,0 +1,109 @@
+package acidcompactor.service;
+
+import acidcompactor.config.Config;
+import acidcompactor.config.Setting;
+import acidcompactor.config.Settings;
+import acidcompactor.metastore.HiveProperties;
+import acidcompactor.metastore.MetastoreException;
+import acidcompactor.metastore.Partition;
+import acidcompactor.metastore.Request;
+import acidcompactor.metastore.Table;
+import acidcompactor.model.CompactionException;
+import acidcompactor.orc.Schemas;
+import acidcompactor.plan.Thresholds;
+import acidcompactor.run.TableFormat;
+import acidcompactor.run.Verification;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+
+/** What the properties of a table and its database ask of us. */
+record TablePolicy(Config config, Table table, Map<String, String> database) {
+  private static final String OVERRIDE = "tblprops.";
+
+  static TablePolicy of(Services services, Table table) throws MetastoreException {
+    return new TablePolicy(
+        services.config(),
+        table,
+        services.metastore().catalog().databaseProperties(table.name().database()));
+  }
+
+  /** The database's value, true or false, overrides the table's. */
+  boolean allowsAutoCompaction() {
+    String key = "no_auto_compaction";
+    return !HiveProperties.isTrue(
+        HiveProperties.find(database, key).isPresent() ? database : table.properties(), key);
+  }
+
+  /** A replica's first incremental load may still bring writes that a compaction would hide. */
+  boolean isCatchingUp() {
+    String key = "hive.repl.first.inc.pending";
+    return HiveProperties.isTrue(database, key) || HiveProperties.isTrue(table.properties(), key);
+  }
+
+  boolean isReplicationSource() {
+    return HiveProperties.find(database, "repl.source.for").isPresent();
+  }
+
+  boolean allowsCleanup(Partition partition) {
+    return !HiveProperties.isTrue(table.properties(), "no_cleanup")
+        && !HiveProperties.isTrue(partition.properties(), "no_cleanup");
+  }
+
+  Optional<String> pool() {
+    String key = "hive.compactor.worker.pool";
+    return HiveProperties.find(table.properties(), key)
+        .or(() -> HiveProperties.find(database, key));
+  }
+
+  Thresholds thresholds() throws CompactionException {
+    String prefix = "compactorthreshold.";
+    return new Thresholds(
+        overridden(Settings.DELTA_COUNT, prefix, table.properties()),
+        overridden(Settings.DELTA_FRACTION, prefix, table.properties()),
+        config.get(Settings.ABORTED_COUNT));
+  }
+
+  Verification verification(Request request) throws CompactionException {
+    return overridden(Settings.VERIFY, "", properties(request));
+  }
+
+  /** The table's own columns, never the partition's, which may be older. */
+  TableFormat format(Partition partition, Request request) throws CompactionException {
+    Map<String, String> properties = new HashMap<>(config.formatDefaults());
+    properties.putAll(properties(request));
+    return new TableFormat(
+        table.kind().orElseThrow(),
+        Optional.of(
+            Schemas.ofColumns(
+                table.columns().stream().map(Table.Column::name).toList(),
+                table.columns().stream().map(Table.Column::type).toList())),
+        properties,
+        false);
+  }
+
+  private Map<String, String> properties(Request request) {
+    Map<String, String> properties = new HashMap<>(table.properties());
+    request
+        .properties()
+        .forEach(
+            (key, value) -> {
+              if (key.startsWith(OVERRIDE)) {
+                properties.put(key.substring(OVERRIDE.length()), value);
+              }
+            });
+    return properties;
+  }
+
+  private <T> T overridden(Setting<T> setting, String prefix, Map<String, String> properties)
+      throws CompactionException {
+    Optional<String> text = HiveProperties.find(properties, prefix + setting.key());
+    try {
+      return text.isPresent() ? setting.parser().apply(text.get()) : config.get(setting);
+    } catch (IllegalArgumentException e) {
+      throw CompactionException.refused(
+          "The property %s of %s is '%s', but must be %s. Correct it."
+              .formatted(prefix + setting.key(), table.name(), text.orElse(""), e.getMessage()));
+    }
+  }
+}
