@@ -49,6 +49,11 @@ public final class Main {
     if (!Files.exists(Path.of("/proc/self/stat"))) {
       throw new IOException("The benchmark reads CPU time and memory from /proc; run it on Linux.");
     }
+    if (options.directory().toString().matches(".*/[._].*")) {
+      throw new IOException(
+          "Hive sees no tables below %s, as a name in it starts with . or _; choose another --directory."
+              .formatted(options.directory()));
+    }
     if (options.entrants().contains(Entrant.HIVE)
         && !US_ASCII.newEncoder().canEncode(options.directory().toString())) {
       throw new IOException(

@@ -72,6 +72,7 @@ public final class Sandbox implements AutoCloseable {
     return layout.conf();
   }
 
+  /** The real folder. The metastore may know it by way of a link: see {@link PlainPath}. */
   public Path warehouse() {
     return layout.warehouse();
   }
@@ -97,7 +98,8 @@ public final class Sandbox implements AutoCloseable {
   public void stop() throws IOException {
     // Only if it was running: otherwise the scratch files may belong to a later start.
     if (ServerProcess.stop(endpoint)) {
-      Scratch.remove(layout);
+      new StateFolder(layout).removeScratch();
+      PlainPath.remove(layout);
     }
   }
 

@@ -28,7 +28,7 @@ final class SiteFiles {
     return "thrift://" + Endpoint.HOST + ":" + port;
   }
 
-  static void write(Layout layout, Path scratch, int thriftPort, Map<String, String> overrides)
+  static void write(Layout layout, Path plainRoot, int thriftPort, Map<String, String> overrides)
       throws IOException {
     Properties template = new Properties();
     try (Reader in =
@@ -38,12 +38,7 @@ final class SiteFiles {
     }
     Map<String, String> settings = new TreeMap<>();
     for (String key : template.stringPropertyNames()) {
-      settings.put(
-          key,
-          template
-              .getProperty(key)
-              .replace("@ROOT@", layout.root().toString())
-              .replace("@SCRATCH@", scratch.toString()));
+      settings.put(key, template.getProperty(key).replace("@ROOT@", plainRoot.toString()));
     }
     settings.put("hive.metastore.uris", metastoreUri(thriftPort));
     settings.putAll(overrides);

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Comparator;
 import java.util.stream.Stream;
 
 /** What a state folder remembers from one run to the next, and what it must forget. */
@@ -44,8 +45,21 @@ final class StateFolder {
    */
   void reset() throws IOException {
     Files.deleteIfExists(layout.endpoint());
+    removeScratch();
+    Files.createDirectories(layout.scratch());
     Files.createDirectories(layout.warehouse());
     Files.createDirectories(layout.log().getParent());
+  }
+
+  /** No server may be running. */
+  void removeScratch() throws IOException {
+    if (Files.exists(layout.scratch())) {
+      try (Stream<Path> files = Files.walk(layout.scratch())) {
+        for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+          Files.deleteIfExists(file);
+        }
+      }
+    }
   }
 
   /** The last run's port if it is free, so that clients find the sandbox again; else any. */

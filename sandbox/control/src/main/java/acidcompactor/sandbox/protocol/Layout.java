@@ -48,6 +48,11 @@ public record Layout(Path root) {
     return root.resolve("hive-version");
   }
 
+  /** Names the link through which Hive reaches this folder, if it needs one. */
+  public Path linkName() {
+    return root.resolve("link-name");
+  }
+
   public Path lastPort() {
     return root.resolve("thrift-port");
   }
