@@ -70,7 +70,7 @@ final class Environment {
   }
 
   Path defaultSandbox() {
-    return home().resolve(".sandbox");
+    return home().resolve("sandbox-data");
   }
 
   List<Path> confPaths() {

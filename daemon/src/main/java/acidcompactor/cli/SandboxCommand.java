@@ -43,7 +43,7 @@ final class SandboxCommand {
     @Option(
         names = "--dir",
         paramLabel = "DIR",
-        description = "Its state folder. Default: .sandbox in the checkout.")
+        description = "Its state folder. Default: sandbox-data in the checkout.")
     private @Nullable Path directory;
 
     Subcommand(Environment environment) {

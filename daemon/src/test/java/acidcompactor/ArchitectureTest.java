@@ -1,0 +1,112 @@
+package acidcompactor;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import acidcompactor.storage.Deleter;
+import acidcompactor.storage.LocalDisk;
+import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.hadoop.fs.FileSystem;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The rules of docs/architecture.md. */
+class ArchitectureTest {
+  private static final JavaClasses PRODUCT =
+      new ClassFileImporter()
+          .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+          .withImportOption(location -> !location.contains("/acidcompactor/testing/"))
+          .importPackages("acidcompactor");
+
+  private static String[] ours(String names) {
+    return Stream.of(names.split(" ")).map(n -> "acidcompactor." + n + "..").toArray(String[]::new);
+  }
+
+  @Test
+  void arrowsPointOneWay() {
+    List<String> layers =
+        List.of(
+            "cli",
+            "service admin",
+            "metastore schedule metrics",
+            "config",
+            "run",
+            "orc",
+            "storage",
+            "plan",
+            "model");
+    for (int i = 1; i < layers.size(); i++) {
+      noClasses()
+          .that()
+          .resideInAnyPackage(ours(layers.get(i)))
+          .should()
+          .dependOnClassesThat()
+          .resideInAnyPackage(ours(String.join(" ", layers.subList(0, i))))
+          .check(PRODUCT);
+    }
+    slices().matching("acidcompactor.(*)..").should().beFreeOfCycles().check(PRODUCT);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "org.apache.thrift.., metastore.thrift",
+    "org.apache.hadoop.hive.metastore.., metastore.thrift",
+    "org.quartz.., schedule",
+    "picocli.., cli",
+    "io.micrometer.., metrics admin cli",
+    "acidcompactor.metastore.thrift.., metastore.thrift cli"
+  })
+  void aLibraryStaysInItsPackage(String library, String packages) {
+    noClasses()
+        .that()
+        .resideOutsideOfPackages(ours(packages))
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage(library)
+        .check(PRODUCT);
+  }
+
+  @Test
+  void planningDoesNoInputOrOutput() {
+    noClasses()
+        .that()
+        .resideInAnyPackage(ours("plan model"))
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("org.apache..", "java.nio.file..", "java.net..")
+        .check(PRODUCT);
+  }
+
+  @Test
+  void thePlainReaderAndTheFastPathShareNoCode() {
+    slices().matching("acidcompactor.orc.(*)..").should().notDependOnEachOther().check(PRODUCT);
+  }
+
+  @Test
+  void oneClassDeletes() {
+    noClasses()
+        .that()
+        .doNotBelongToAnyOf(Deleter.class, LocalDisk.class)
+        .should()
+        .callMethodWhere(
+            DescribedPredicate.describe(
+                "a file system deletes",
+                call ->
+                    call.getName().equals("delete")
+                        && call.getTargetOwner().isAssignableTo(FileSystem.class)))
+        .check(PRODUCT);
+  }
+
+  @Test
+  void hivesEngineIsNotOnTheClassPath() {
+    assertThatThrownBy(() -> Class.forName("org.apache.hadoop.hive.ql.io.AcidUtils"))
+        .isInstanceOf(ClassNotFoundException.class);
+  }
+}

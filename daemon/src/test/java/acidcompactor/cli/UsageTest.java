@@ -1,0 +1,50 @@
+package acidcompactor.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import org.junit.jupiter.api.Test;
+
+class UsageTest {
+  @Test
+  void anUnreachableMetastoreIsOneSentence() throws IOException {
+    int port;
+    try (ServerSocket unused = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      port = unused.getLocalPort();
+    }
+    String uri = "thrift://127.0.0.1:" + port;
+
+    Cli show = Cli.run("sql", "show compactions", "--metastore", uri);
+
+    assertThat(show.fails(1, "Cannot reach the metastore at " + uri).err()).hasLineCount(1);
+    Cli.run("--metastore", uri, "run", "--once").fails(1, "Cannot reach the metastore at " + uri);
+  }
+
+  @Test
+  void aRunWithNoRoleNamesTheKeys() {
+    Cli.run(
+            "run",
+            "--metastore=thrift://127.0.0.1:1",
+            "--set=metastore.compactor.initiator.on=false",
+            "--set=hive.compactor.cleaner.on=FALSE",
+            "--set=hive.compactor.worker.threads=0")
+        .fails(
+            2,
+            "hive.compactor.initiator.on",
+            "hive.compactor.cleaner.on",
+            "hive.compactor.worker.threads");
+  }
+
+  @Test
+  void wrongUsageExitsWithTwo() {
+    Cli.run().fails(2, "--help");
+    Cli.run("dir").fails(2, "acid-compactor dir --help");
+    Cli.run("sql").fails(2, "either a statement or -f");
+    Cli.run("sql", "select 1").fails(2, "line 1, column 1");
+    Cli.run("sql", "show compactions", "--metastore", "http://x").fails(2, "thrift://HOST:PORT");
+    Cli.run("sql", "show compactions", "--conf", "absent.xml").fails(2, "absent.xml");
+    Cli.run("run", "--set", "novalue").fails(2, "KEY=VALUE");
+  }
+}

@@ -1,0 +1,82 @@
+package acidcompactor.live;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import acidcompactor.metastore.QueueEntry;
+import acidcompactor.metastore.Request;
+import acidcompactor.metastore.TableName;
+import acidcompactor.metastore.Target;
+import acidcompactor.model.CompactionType;
+import acidcompactor.testing.Folders;
+import java.io.InputStream;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
+
+class DaemonProcessIT extends LiveHive {
+  private String outcomeOf(String table) throws Exception {
+    TableName name = new TableName(database, table);
+    Request request =
+        new Request(Target.of(name), Optional.of(CompactionType.MAJOR), Optional.empty(), Map.of());
+    long id = metastore.queue().submit(request, "test").orElseThrow();
+    eventually(
+        "it has ended", () -> metastore.queue().find(id).orElseThrow().times().ended().isPresent());
+    QueueEntry entry = metastore.queue().find(id).orElseThrow();
+    return entry.state() + ": " + entry.message().orElse("");
+  }
+
+  @Test
+  void outlivesBadDaysReportsItsWorkAndStopsOnSigterm() throws Exception {
+    createSmallTable();
+    hive("create external table plain (id int) stored as orc");
+    Path file = directory().resolve("delta_0000002_0000002_0000/bucket_00000_0");
+    byte[] sound = Files.readAllBytes(file);
+    Files.writeString(file, "damaged");
+    Map<String, Integer> files = Folders.fingerprint(directory());
+    settings.put("hive.compactor.worker.max.sleep.time", "500ms");
+
+    try (Relay relay = new Relay(sandbox.metastoreUri());
+        Launched daemon =
+            Launched.daemon(
+                Map.of(),
+                settings,
+                "--conf",
+                sandbox.confDirectory(),
+                "--metastore",
+                relay.uri())) {
+      eventually("it complains", () -> daemon.log().contains("Cannot reach the metastore"));
+      relay.setUp(true);
+
+      assertThat(outcomeOf("absent")).startsWith("refused: There is no table");
+      assertThat(outcomeOf("plain")).startsWith("refused").contains("not transactional");
+      assertThat(outcomeOf("t")).startsWith("failed").contains(file.toString());
+      assertThat(Folders.fingerprint(directory())).isEqualTo(files);
+
+      Files.write(file, sound);
+      relay.setUp(true);
+      assertThat(outcomeOf("t")).startsWith("succeeded");
+
+      assertThat(daemon.log())
+          .containsPattern("\\[table=" + t + ", compaction=\\d+] Published")
+          .doesNotContain("\tat ");
+      Matcher url = Pattern.compile("http://127.0.0.1:\\d+/metrics").matcher(daemon.log());
+      assertThat(url.find()).isTrue();
+      try (InputStream metrics = URI.create(url.group()).toURL().openStream()) {
+        assertThat(new String(metrics.readAllBytes(), UTF_8))
+            .contains(
+                "acid_compactor_compactions_total{outcome=\"compacted\",type=\"major\"} 1.0",
+                "acid_compactor_compactions_total{outcome=\"refused\",type=\"major\"} 2.0",
+                "acid_compactor_rows_total{direction=\"out\"} 3.0");
+      }
+
+      daemon.process().destroy();
+      assertThat(daemon.succeeds()).contains("Stopped.");
+    }
+  }
+}

@@ -1,0 +1,138 @@
+package acidcompactor.live;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
+
+import acidcompactor.model.IdSet;
+import acidcompactor.sandbox.HiveSession;
+import acidcompactor.service.Role;
+import acidcompactor.testing.Folders;
+import acidcompactor.testing.OrcFiles;
+import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import org.apache.orc.CompressionKind;
+import org.apache.orc.Reader;
+import org.junit.jupiter.api.Test;
+
+/** Hive writes, we compact, Hive reads. */
+class EndToEndIT extends LiveHive {
+  @Test
+  void aRequestTypedInHiveIsServedByUs() throws IOException {
+    createSmallTable();
+    hive(
+        "alter table t compact 'major' with overwrite tblproperties"
+            + " ('tblprops.orc.compress'='SNAPPY')");
+
+    assertThat(once(Role.WORKER, Role.CLEANER)).isZero();
+
+    assertThat(hive("show compactions database " + database).toString())
+        .contains("MAJOR", "succeeded");
+    assertThat(names("")).containsExactly("base_0000002_v");
+    assertThat(select("select * from t")).containsExactly("1\ta", "2\tb", "3\tc");
+    try (Reader output =
+        OrcFiles.open(directory().resolve(Folders.names(directory()).get(0) + "/bucket_00000"))) {
+      assertThat(output.getCompressionKind()).isEqualTo(CompressionKind.SNAPPY);
+    }
+  }
+
+  @Test
+  void hiveKeepsItsRowIdsAndHitsTheRightRowsAfterwards() throws IOException {
+    createSmallTable();
+    hive("update t set v = 'B' where id = 2", "insert into t values (4,'d'), (5,'e'), (6,'f')");
+    List<String> before = rowsWithIds();
+
+    compact("minor");
+    assertThat(rowsWithIds()).isEqualTo(before);
+    clean();
+    assertThat(names(""))
+        .containsExactly("delete_delta_0000001_0000004_v", "delta_0000001_0000004_v");
+    assertThat(rowsWithIds()).isEqualTo(before);
+
+    hive("delete from t where id = 4", "update t set v = 'C' where id = 3");
+    assertThat(select("select * from t")).containsExactly("1\ta", "2\tB", "3\tC", "5\te", "6\tf");
+    before = rowsWithIds();
+
+    compact("major");
+    assertThat(rowsWithIds()).isEqualTo(before);
+    clean();
+    assertThat(names("")).containsExactly("base_0000006_v");
+    assertThat(rowsWithIds()).isEqualTo(before);
+
+    hive("delete from t where id = 2", "update t set v = 'F' where id = 6");
+    assertThat(select("select * from t")).containsExactly("1\ta", "3\tC", "5\te", "6\tF");
+  }
+
+  @Test
+  void twoWorkersCompactABucketedPartitionedTableAtOnce() throws IOException {
+    hive(
+        "create table t (id int, v string) partitioned by (p string) clustered by (id) into 3"
+            + " buckets"
+            + ACID,
+        "insert into t select i, concat('v', i), if(i < 20, 'x', 'y') from (select"
+            + " posexplode(split(space(39), ' ')) as (i, s)) n",
+        "insert into t values (100,'a','x'), (101,'b','y')",
+        "delete from t where id % 7 = 0");
+    List<String> before = rowsWithIds();
+    CountDownLatch bothAtWork = new CountDownLatch(2);
+    fault =
+        (operation, path) -> {
+          if (operation.equals("rename") && path.getName().startsWith("base_")) {
+            bothAtWork.countDown();
+            assertThatCode(() -> assertThat(bothAtWork.await(60, TimeUnit.SECONDS)).isTrue())
+                .doesNotThrowAnyException();
+          }
+        };
+    settings.put("hive.compactor.delta.num.threshold", "2");
+
+    assertThat(once(Role.INITIATOR, Role.WORKER, Role.CLEANER)).isZero();
+
+    assertThat(states()).containsExactly("succeeded", "succeeded");
+    assertThat(List.of(names("p=x"), names("p=y"))).containsOnly(List.of("base_0000003_v"));
+    assertThat(rowsWithIds()).isEqualTo(before).hasSize(36);
+  }
+
+  @Test
+  void aTransactionOpenedBeforeTheCompactionKeepsTheOldFiles() throws IOException {
+    createSmallTable();
+    try (HiveSession reader = connect()) {
+      reader.execute("!compile select * from t");
+
+      compact("major");
+      clean();
+      assertThat(states()).containsExactly("ready for cleaning");
+      assertThat(names("")).hasSize(3);
+
+      assertThat(reader.execute("!run")).containsExactlyInAnyOrder("1\ta", "2\tb", "3\tc");
+    }
+    clean();
+    assertThat(states()).containsExactly("succeeded");
+    assertThat(names("")).containsExactly("base_0000002_v");
+  }
+
+  @Test
+  void anAbortedWriteNeverAppearsAndLeavesNoTrace() throws Exception {
+    createSmallTable();
+    hive("!abort insert into t values (9,'aborted')", "!abort delete from t where id = 1");
+    IdSet aborted = metastore.transactions().snapshot().aborted();
+    long last = aborted.stream().max().orElseThrow();
+    assertThat(names(""))
+        .contains("delta_0000003_0000003_0000", "delete_delta_0000004_0000004_0000");
+
+    compact("major");
+    clean();
+
+    assertThat(names("")).containsExactly("base_0000002_v");
+    eventually(
+        "the aborts are forgotten", () -> !metastore.transactions().snapshot().isAborted(last));
+    assertThat(
+            metastore
+                .transactions()
+                .writeIds(t, metastore.transactions().snapshot())
+                .aborted()
+                .isEmpty())
+        .isTrue();
+    assertThat(select("select * from t")).containsExactly("1\ta", "2\tb", "3\tc");
+  }
+}

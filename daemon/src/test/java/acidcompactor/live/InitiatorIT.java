@@ -1,0 +1,97 @@
+package acidcompactor.live;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import acidcompactor.metastore.QueueEntry;
+import acidcompactor.service.Role;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class InitiatorIT extends LiveHive {
+  private List<String> initiate() throws IOException {
+    assertThat(once(Role.INITIATOR)).isZero();
+    return queue().stream()
+        .filter(entry -> entry.state() == QueueEntry.State.INITIATED)
+        .map(entry -> entry.request().typeName() + entry.target().partition().orElse(""))
+        .toList();
+  }
+
+  private void setProperty(String key, String value) throws IOException {
+    hive("alter table t set tblproperties ('" + key + "'='" + value + "')");
+  }
+
+  @Test
+  void followsTheTablesAndTheDatabasesProperties() throws IOException {
+    createSmallTable();
+    assertThat(initiate()).isEmpty();
+
+    setProperty("compactorthreshold.hive.compactor.delta.num.threshold", "1");
+    setProperty("NO_AUTO_COMPACTION", "true");
+    assertThat(initiate()).isEmpty();
+
+    hive("alter database " + database + " set dbproperties ('no_auto_compaction'='false')");
+    assertThat(initiate()).containsExactly("major");
+    assertThat(initiate()).containsExactly("major");
+    once(Role.WORKER, Role.CLEANER);
+
+    setProperty("compactorthreshold.hive.compactor.delta.pct.threshold", "5");
+    hive("insert into t values (4,'d')", "insert into t values (5,'e')");
+    assertThat(initiate()).containsExactly("minor");
+    once(Role.WORKER, Role.CLEANER);
+    assertThat(initiate()).isEmpty();
+
+    setProperty("compactorthreshold.hive.compactor.delta.pct.threshold", "0.5");
+    assertThat(initiate()).containsExactly("major");
+  }
+
+  @Test
+  void cleansUpAbortsOnceTheyAreManyOrOld() throws Exception {
+    hive(
+        "create table t (id int) partitioned by (p string)" + ACID,
+        "insert into t values (1,'x')",
+        "!abort insert into t partition (p) values (2,'x'), (3,'never-registered')");
+    long aborted = metastore.transactions().snapshot().aborted().stream().max().orElseThrow();
+    assertThat(initiate()).isEmpty();
+
+    clock = Clock.offset(clock, Duration.ofHours(13));
+    assertThat(initiate()).contains("minorp=x", "minor");
+    assertThat(once(Role.WORKER, Role.CLEANER)).isZero();
+
+    assertThat(names("p=x")).containsExactly("delta_0000001_0000001_0000");
+    assertThat(names("p=never-registered")).isEmpty();
+    eventually(
+        "the abort is forgotten", () -> !metastore.transactions().snapshot().isAborted(aborted));
+    assertThat(select("select * from t")).containsExactly("1\tx");
+    assertThat(initiate()).isEmpty();
+
+    clock = Clock.systemUTC();
+    settings.put("hive.compactor.abortedtxn.threshold", "0");
+    hive("!abort insert into t partition (p='x') values (4)");
+    assertThat(initiate()).contains("majorp=x");
+  }
+
+  @Test
+  void backsOffAfterRepeatedFailures() throws IOException {
+    createSmallTable();
+    settings.put("hive.compactor.delta.num.threshold", "1");
+    Path file = directory().resolve("delta_0000002_0000002_0000/bucket_00000_0");
+    byte[] sound = Files.readAllBytes(file);
+    Files.write(file, Arrays.copyOf(sound, 100));
+
+    assertThat(once(Role.INITIATOR, Role.WORKER)).isEqualTo(1);
+    assertThat(once(Role.INITIATOR, Role.WORKER)).isEqualTo(1);
+    assertThat(initiate()).isEmpty();
+    assertThat(lastMessage()).contains(t.toString(), file.toString());
+
+    Files.write(file, sound);
+    clock = Clock.offset(clock, Duration.ofDays(8));
+    assertThat(once(Role.INITIATOR, Role.WORKER, Role.CLEANER)).isZero();
+    assertThat(states()).containsExactly("failed", "failed", "succeeded");
+  }
+}

@@ -1,0 +1,214 @@
+package acidcompactor.live;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import acidcompactor.cli.Cli;
+import acidcompactor.config.Config;
+import acidcompactor.config.SiteFiles;
+import acidcompactor.metastore.Identity;
+import acidcompactor.metastore.Metastore;
+import acidcompactor.metastore.QueueEntry;
+import acidcompactor.metastore.TableName;
+import acidcompactor.metastore.thrift.ThriftMetastore;
+import acidcompactor.metrics.Metrics;
+import acidcompactor.sandbox.HiveSession;
+import acidcompactor.sandbox.HiveVersion;
+import acidcompactor.sandbox.Sandbox;
+import acidcompactor.service.Daemon;
+import acidcompactor.service.Role;
+import acidcompactor.service.Services;
+import acidcompactor.storage.FileSystems;
+import acidcompactor.storage.Location;
+import acidcompactor.testing.FaultyFileSystem;
+import acidcompactor.testing.Folders;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.EnumMap;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+
+/** A database of its own for each test, in a real Hive that all tests share. */
+abstract class LiveHive {
+  static final Path ROOT = Path.of(System.getProperty("project.root"));
+  static final String ACID = " stored as orc tblproperties ('transactional'='true')";
+  static final Map<String, String> IMPATIENT =
+      Map.of(
+          "hive.compactor.cleaner.retention.time.seconds", "0",
+          "hive.compactor.cleaner.run.interval", "200ms",
+          "hive.compactor.worker.sleep.time", "100ms",
+          "hive.compactor.check.interval", "500ms",
+          "acid.compactor.verify", "full",
+          "acid.compactor.http.port", "0");
+
+  private static final Map<HiveVersion, Sandbox> SANDBOXES = new EnumMap<>(HiveVersion.class);
+  private static final AtomicInteger DATABASES = new AtomicInteger();
+
+  final Map<String, String> settings = new HashMap<>(IMPATIENT);
+  Sandbox sandbox;
+  HiveSession session;
+  Metastore metastore;
+  String database;
+  TableName t;
+  Clock clock = Clock.systemUTC();
+  FaultyFileSystem.Fault fault = (operation, path) -> {};
+
+  HiveVersion version() {
+    return HiveVersion.HIVE_4_1;
+  }
+
+  static Sandbox startSandbox(HiveVersion version) throws IOException {
+    Path directory = Files.createTempDirectory(Path.of("target").toAbsolutePath(), "sandbox");
+    // So that the metastore forgets an abort soon after we allow it.
+    Map<String, String> settings = Map.of("metastore.acid.txn.cleaner.interval", "1s");
+    return Sandbox.start(
+        new Sandbox.Options(ROOT, directory, version, false, settings), line -> {});
+  }
+
+  @BeforeEach
+  void createDatabase() throws IOException {
+    if (!SANDBOXES.containsKey(version())) {
+      SANDBOXES.put(version(), startSandbox(version()));
+    }
+    sandbox = SANDBOXES.get(version());
+    database = "db" + DATABASES.incrementAndGet();
+    t = new TableName(database, "t");
+    session = sandbox.connect();
+    hive("create database " + database, "use " + database);
+    metastore = new ThriftMetastore(config(), Identity.ofThisProcess());
+  }
+
+  @AfterEach
+  void dropDatabase() throws IOException {
+    for (long txn : metastore.transactions().snapshot().open().stream().toArray()) {
+      metastore.transactions().abort(txn);
+    }
+    hive("use default", "drop database " + database + " cascade");
+    session.close();
+    metastore.close();
+  }
+
+  /** Runs statements in Hive, and returns the rows of the last. */
+  List<String> hive(String... statements) throws IOException {
+    List<String> rows = List.of();
+    for (String statement : statements) {
+      rows = session.execute(statement);
+    }
+    return rows;
+  }
+
+  /** A second session, in this test's database. */
+  HiveSession connect() throws IOException {
+    HiveSession other = sandbox.connect();
+    other.execute("use " + database);
+    return other;
+  }
+
+  /** Three rows in two deltas. */
+  void createSmallTable() throws IOException {
+    hive(
+        "create table t (id int, v string)" + ACID,
+        "insert into t values (1,'a'), (2,'b')",
+        "insert into t values (3,'c')");
+  }
+
+  List<String> select(String query) throws IOException {
+    return hive(query).stream().sorted().toList();
+  }
+
+  List<String> rowsWithIds() throws IOException {
+    return select("select ROW__ID, * from t");
+  }
+
+  Config config() {
+    return new Config(SiteFiles.read(List.of(sandbox.confDirectory()))).with("the test", settings);
+  }
+
+  Services services() {
+    FileSystems real = config().fileSystems();
+    FileSystems faulty =
+        path -> {
+          Location location = real.locate(path);
+          return new Location(
+              new FaultyFileSystem(location.fs(), (op, at) -> fault.before(op, at)),
+              location.path());
+        };
+    return new Services(
+        metastore,
+        faulty,
+        config(),
+        clock,
+        new Metrics(new SimpleMeterRegistry()),
+        Identity.ofThisProcess());
+  }
+
+  /** One pass of some roles. Returns the number of failures. */
+  int once(Role first, Role... rest) throws IOException {
+    try (Daemon daemon = new Daemon(services(), EnumSet.of(first, rest))) {
+      return daemon.runOnce();
+    }
+  }
+
+  Cli sql(String statement, String... options) {
+    return Cli.run(
+        Stream.concat(
+                Stream.of("sql", statement, "--conf", sandbox.confDirectory()), Stream.of(options))
+            .toArray());
+  }
+
+  /** Requests a compaction of every partition, and has it done but not cleaned. */
+  void compact(String type) throws IOException {
+    sql("alter table " + t + " compact '" + type + "'").succeeds();
+    assertThat(once(Role.WORKER)).as("failures in %s", queue()).isZero();
+  }
+
+  void clean() throws IOException {
+    assertThat(once(Role.CLEANER)).isZero();
+  }
+
+  List<QueueEntry> queue() throws IOException {
+    return metastore.queue().of(t);
+  }
+
+  List<String> states() throws IOException {
+    return queue().stream().map(entry -> entry.state().toString()).toList();
+  }
+
+  String lastMessage() throws IOException {
+    List<QueueEntry> entries = queue();
+    return entries.get(entries.size() - 1).message().orElse("");
+  }
+
+  Path directory() throws IOException {
+    String location = metastore.catalog().table(t).orElseThrow().storage().location();
+    return Path.of(new org.apache.hadoop.fs.Path(location).toUri().getPath());
+  }
+
+  /** The names in the table's directory, with transaction numbers left out. */
+  List<String> names(String partition) throws IOException {
+    return Folders.names(directory().resolve(partition)).stream()
+        .map(name -> name.replaceAll("_v\\d+$", "_v"))
+        .toList();
+  }
+
+  interface Condition {
+    boolean holds() throws Exception;
+  }
+
+  static void eventually(String what, Condition condition) throws Exception {
+    long deadline = System.nanoTime() + Duration.ofSeconds(90).toNanos();
+    while (!condition.holds()) {
+      assertThat(System.nanoTime()).as("waiting until " + what).isLessThan(deadline);
+      Thread.sleep(100);
+    }
+  }
+}

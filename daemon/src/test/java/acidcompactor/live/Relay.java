@@ -1,0 +1,69 @@
+package acidcompactor.live;
+
+import acidcompactor.model.Tasks;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.net.URI;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+
+/** A loopback relay in front of the metastore, which a test can cut and restore. */
+final class Relay implements AutoCloseable {
+  private final ServerSocket server = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
+  private final List<Socket> sockets = new CopyOnWriteArrayList<>();
+  private final ExecutorService threads =
+      Executors.newCachedThreadPool(Tasks.daemonThreads("relay"));
+  private volatile boolean up;
+
+  Relay(String metastoreUri) throws IOException {
+    int port = URI.create(metastoreUri).getPort();
+    threads.submit(
+        () -> {
+          while (true) {
+            Socket client = server.accept();
+            if (up) {
+              Socket metastore = new Socket(InetAddress.getLoopbackAddress(), port);
+              pump(client, metastore);
+              pump(metastore, client);
+            } else {
+              client.close();
+            }
+          }
+        });
+  }
+
+  private void pump(Socket from, Socket to) throws IOException {
+    sockets.add(from);
+    to.setTcpNoDelay(true);
+    threads.submit(
+        () -> {
+          try (from;
+              to) {
+            return from.getInputStream().transferTo(to.getOutputStream());
+          }
+        });
+  }
+
+  String uri() {
+    return "thrift://127.0.0.1:" + server.getLocalPort();
+  }
+
+  void setUp(boolean up) throws IOException {
+    this.up = up;
+    for (Socket socket : sockets) {
+      socket.close();
+    }
+    sockets.clear();
+  }
+
+  @Override
+  public void close() throws IOException {
+    setUp(false);
+    server.close();
+    threads.shutdownNow();
+  }
+}

@@ -1,0 +1,66 @@
+package acidcompactor.live;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import acidcompactor.metastore.QueueEntry;
+import acidcompactor.service.Daemon;
+import acidcompactor.service.Role;
+import com.google.gson.JsonObject;
+import java.io.IOException;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+
+class RequestsIT extends LiveHive {
+  @Test
+  void ourRequestShowsInHiveAndIsNotQueuedTwice() throws IOException {
+    createSmallTable();
+
+    assertThat(sql("ALTER TABLE " + t + " COMPACT 'minor'").succeeds().out())
+        .contains("is initiated");
+    assertThat(sql("ALTER TABLE " + t + " COMPACT 'minor'").succeeds().out())
+        .contains("requested already");
+
+    assertThat(hive("show compactions"))
+        .filteredOn(row -> row.contains("\t" + database + "\t"))
+        .singleElement()
+        .asString()
+        .contains("MINOR", "initiated");
+    assertThat(sql("show compactions").lines())
+        .anyMatch(line -> line.contains(database + "\tt\t-\tminor\tinitiated"));
+  }
+
+  @Test
+  void andWaitEndsWithTheCompactionsResult() throws IOException {
+    createSmallTable();
+    try (Daemon daemon = new Daemon(services(), Set.of(Role.WORKER))) {
+      daemon.start();
+
+      JsonObject done = sql("alter table " + t + " compact 'major' and wait", "--json").json();
+      assertThat(done.toString()).contains("\"state\":\"ready for cleaning\"");
+      assertThat(names("")).contains("base_0000002_v");
+
+      clean();
+      sql("alter table " + t + " compact 'minor' and wait")
+          .fails(1, "Skipped", "at most one delta");
+      sql("alter table " + t + " compact 'rebalance' and wait").fails(1, "refused", "POOL");
+    }
+  }
+
+  @Test
+  void aRequestForNothingCompactableIsNotQueued() throws IOException {
+    hive(
+        "create external table plain (id int) stored as orc",
+        "create table t (id int) partitioned by (p int)" + ACID);
+
+    sql("alter table " + database + ".absent compact 'major'")
+        .fails(1, "no table " + database + ".absent");
+    sql("alter table nowhere.t compact 'major'").fails(1, "no table nowhere.t");
+    sql("alter table " + database + ".plain compact 'major'")
+        .fails(1, "plain is not transactional");
+    sql("alter table " + t + " partition (p=1) compact 'major'")
+        .fails(1, "no partition with {p=1}");
+    sql("alter table " + t + " partition (q=1) compact 'major'").fails(1, "not by q");
+
+    assertThat(metastore.queue().inState(QueueEntry.State.INITIATED)).isEmpty();
+  }
+}

@@ -1,0 +1,79 @@
+package acidcompactor.live;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
+
+import acidcompactor.metastore.Transaction;
+import acidcompactor.service.Daemon;
+import acidcompactor.service.Role;
+import acidcompactor.testing.Folders;
+import java.io.IOException;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Test;
+
+class WorkerIT extends LiveHive {
+  private void pauseAtFirstWrite(CountDownLatch paused, CountDownLatch resume) {
+    fault =
+        (operation, path) -> {
+          paused.countDown();
+          assertThatCode(resume::await).doesNotThrowAnyException();
+        };
+  }
+
+  private Transaction compactionTxn() throws IOException {
+    long id = queue().get(0).txn().orElseThrow();
+    return metastore.transactions().list().stream()
+        .filter(txn -> txn.id() == id)
+        .findAny()
+        .orElseThrow();
+  }
+
+  @Test
+  void heartbeatsItsTransactionAndCannotPublishWithoutIt() throws Exception {
+    createSmallTable();
+    settings.put("hive.txn.timeout", "2s");
+    CountDownLatch paused = new CountDownLatch(1);
+    CountDownLatch resume = new CountDownLatch(1);
+    pauseAtFirstWrite(paused, resume);
+    sql("alter table " + t + " compact 'major'").succeeds();
+    try (Daemon daemon = new Daemon(services(), Set.of(Role.WORKER))) {
+      daemon.start();
+      paused.await();
+      Transaction txn = compactionTxn();
+      eventually("a heartbeat", () -> compactionTxn().lastHeartbeat().isAfter(txn.lastHeartbeat()));
+
+      metastore.transactions().abort(txn.id());
+      resume.countDown();
+
+      eventually(
+          "a second attempt", () -> states().equals(List.of("failed", "ready for cleaning")));
+      assertThat(Folders.names(directory()))
+          .noneMatch(name -> name.endsWith("_v%07d".formatted(txn.id())));
+    }
+  }
+
+  @Test
+  void handsBackWhatItCannotFinishBeforeStopping() throws Exception {
+    createSmallTable();
+    settings.put("acid.compactor.shutdown.timeout", "0");
+    CountDownLatch paused = new CountDownLatch(1);
+    CountDownLatch resume = new CountDownLatch(1);
+    pauseAtFirstWrite(paused, resume);
+    sql("alter table " + t + " compact 'major'").succeeds();
+    try (Daemon daemon = new Daemon(services(), Set.of(Role.WORKER))) {
+      daemon.start();
+      paused.await();
+      CompletableFuture.delayedExecutor(1, TimeUnit.SECONDS).execute(resume::countDown);
+    }
+
+    assertThat(states()).containsExactly("failed", "initiated");
+    assertThat(queue().get(0).message().orElseThrow()).startsWith("Handed back");
+    assertThat(names(""))
+        .containsExactly("delta_0000001_0000001_0000", "delta_0000002_0000002_0000");
+    assertThat(metastore.transactions().snapshot().open().isEmpty()).isTrue();
+  }
+}
