@@ -39,7 +39,7 @@ class ArchitectureTest {
             "config",
             "run",
             "orc",
-            "storage",
+            "storage pool",
             "plan",
             "model");
     for (int i = 1; i < layers.size(); i++) {

@@ -6,6 +6,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.hadoop.fs.FSDataOutputStream;
+import org.apache.orc.CompressionKind;
 import org.apache.orc.OrcFile;
 import org.apache.orc.OrcProto;
 import org.apache.orc.PhysicalWriter;
@@ -29,7 +30,11 @@ final class Compressor implements AutoCloseable {
             new FSDataOutputStream(OutputStream.nullOutputStream(), null),
             table,
             new WriterEncryptionVariant[0]);
-    options = lender.getStreamOptions();
+    options = new StreamOptions(lender.getStreamOptions());
+    if (format.codec() == CompressionKind.ZLIB && NativeDeflate.isAvailable()) {
+      NativeDeflate deflate = new NativeDeflate();
+      options.withCodec(deflate, deflate.getDefaultOptions());
+    }
     strategy = table.getCompressionStrategy();
   }
 
@@ -54,6 +59,9 @@ final class Compressor implements AutoCloseable {
 
   @Override
   public void close() throws IOException {
+    if (options.getCodec() instanceof NativeDeflate deflate) {
+      deflate.close();
+    }
     lender.close();
   }
 

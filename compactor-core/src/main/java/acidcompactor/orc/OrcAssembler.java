@@ -18,6 +18,8 @@ import org.apache.orc.OrcUtils;
  * one array, and claims its own writer version and buffer size for it.
  */
 public final class OrcAssembler implements Closeable {
+  private static final long WORTH_SYNCING = 32L << 20;
+
   private final OutputStream out;
   private final OutputFormat format;
   private final OrcProto.Footer.Builder footer = OrcProto.Footer.newBuilder();
@@ -25,6 +27,7 @@ public final class OrcAssembler implements Closeable {
   private OrcFile.WriterVersion oldestWriter = OrcFile.WriterVersion.ORC_14;
   private int bufferSize;
   private long position;
+  private long synced;
   private long rows;
 
   public OrcAssembler(OutputStream out, OutputFormat format) {
@@ -46,6 +49,14 @@ public final class OrcAssembler implements Closeable {
     if (stripe.writer().getId() < oldestWriter.getId()) {
       // Readers distrust some statistics of older writers, and must still know to.
       oldestWriter = stripe.writer();
+    }
+  }
+
+  /** Forces what has been appended to disk, if that is worth the wait. */
+  public void syncIfLarge() throws IOException {
+    if (position - synced >= WORTH_SYNCING) {
+      out.flush();
+      synced = position;
     }
   }
 

@@ -125,6 +125,15 @@ public final class OutputFormat {
     return options.clone();
   }
 
+  /**
+   * An estimate of the memory that decoding and encoding need: an input stripe, an output stripe
+   * with its dictionaries, and the buffers of about three streams a column, on each side.
+   */
+  public long memoryToRecode(long largestStripe, long totalBytes) {
+    long buffers = 3L * (schema().getMaximumId() + 1) * (3L * bufferSize() + largestBuffer) / 2;
+    return largestStripe + Math.min(stripeSize(), 16 * totalBytes) + buffers;
+  }
+
   /** Smaller stripes make a slow file, so they are merged with their neighbours. */
   public boolean isLarge(long stripeBytes, long stripeRows) {
     return stripeBytes >= stripeSize() / 16

@@ -7,19 +7,26 @@ import acidcompactor.model.Progress;
 import acidcompactor.model.Rewritten;
 import acidcompactor.model.TableKind;
 import acidcompactor.plan.Inputs;
+import acidcompactor.pool.TaskPool;
 import acidcompactor.storage.Staging;
 import java.io.IOException;
 import java.util.List;
 
 /** Rewrites a plan's inputs out of sight, and verifies the result. */
 public final class Compactor {
+  private final TaskPool pool;
+
+  public Compactor(TaskPool pool) {
+    this.pool = pool;
+  }
+
   public Verified stage(Job job, Progress progress) throws IOException {
     progress.begin(job.plan().inputs().bytes());
     Rewriter rewriter = rewriterFor(job, progress);
     Staging staging = Staging.create(job.partition(), job.txn());
     boolean verified = false;
     try {
-      Rewritten rewritten = rewriter.rewrite(staging, progress);
+      Rewritten rewritten = rewriter.rewrite(staging, pool, progress);
       Inputs outputs = staged(staging, rewritten.outputs());
       if (job.verification() == Verification.FULL) {
         rewriter.verifyFully(staging.location(), outputs, progress);

@@ -17,6 +17,7 @@ import acidcompactor.orc.plain.Checksums;
 import acidcompactor.orc.plain.Event;
 import acidcompactor.orc.plain.PlainReader;
 import acidcompactor.plan.Inputs;
+import acidcompactor.pool.TaskPool;
 import acidcompactor.storage.Location;
 import acidcompactor.storage.Staging;
 import java.io.IOException;
@@ -72,9 +73,9 @@ final class FullAcidRewriter implements Rewriter {
   }
 
   @Override
-  public Rewritten rewrite(Staging staging, Progress progress) throws IOException {
+  public Rewritten rewrite(Staging staging, TaskPool pool, Progress progress) throws IOException {
     EventRewriter rewriter =
-        new EventRewriter(staging, survey, format, job.snapshot().writeIds(), progress);
+        new EventRewriter(staging, survey, format, job.snapshot().writeIds(), pool, progress);
     return job.isMajor()
         ? rewriter.major(job.output(DirectoryName.Kind.BASE))
         : rewriter.minor(

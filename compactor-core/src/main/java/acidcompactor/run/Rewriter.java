@@ -3,6 +3,7 @@ package acidcompactor.run;
 import acidcompactor.model.Progress;
 import acidcompactor.model.Rewritten;
 import acidcompactor.plan.Inputs;
+import acidcompactor.pool.TaskPool;
 import acidcompactor.storage.Location;
 import acidcompactor.storage.Staging;
 import java.io.IOException;
@@ -10,7 +11,7 @@ import java.io.IOException;
 /** Compacts the files of one format. */
 interface Rewriter {
   /** Writes the outputs, and checks their counts. */
-  Rewritten rewrite(Staging staging, Progress progress) throws IOException;
+  Rewritten rewrite(Staging staging, TaskPool pool, Progress progress) throws IOException;
 
   /** Checks that the staged outputs hold what the inputs hold, value for value. */
   void verifyFully(Location staged, Inputs outputs, Progress progress) throws IOException;

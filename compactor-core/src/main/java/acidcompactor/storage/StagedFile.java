@@ -5,7 +5,7 @@ import java.io.OutputStream;
 import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.FSError;
 
-/** A file being written. If it is durable, closing it forces it to disk. */
+/** A file being written. If it is durable, flushing or closing it forces it to disk. */
 final class StagedFile extends OutputStream {
   private final FSDataOutputStream out;
   private final boolean durable;
@@ -31,15 +31,24 @@ final class StagedFile extends OutputStream {
   }
 
   @Override
+  public void flush() throws IOException {
+    try {
+      if (durable) {
+        out.hsync();
+      }
+    } catch (FSError e) {
+      throw asException(e);
+    }
+  }
+
+  @Override
   public void close() throws IOException {
     if (closed) {
       return;
     }
     closed = true;
     try (out) {
-      if (durable) {
-        out.hsync();
-      }
+      flush();
     } catch (FSError e) {
       throw asException(e);
     }

@@ -124,7 +124,7 @@ class InterruptionTest {
     Tally tally = Tables.compact(on(fs, root, Tables.format(Map.of())), type).tally();
 
     assertThat(tally.rowsOut()).isEqualTo(type == CompactionType.MAJOR ? 300 : 450);
-    assertThat(fs.mostOpenStreams()).isLessThanOrEqualTo(6);
+    assertThat(fs.mostOpenStreams()).isLessThanOrEqualTo(8);
     assertThat(fs.openStreams()).isZero();
   }
 }

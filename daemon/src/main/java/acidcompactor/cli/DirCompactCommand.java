@@ -4,6 +4,7 @@ import acidcompactor.config.Config;
 import acidcompactor.config.Settings;
 import acidcompactor.model.CompactionType;
 import acidcompactor.model.Tally;
+import acidcompactor.pool.TaskPool;
 import acidcompactor.run.Compacted;
 import acidcompactor.run.Compactor;
 import acidcompactor.run.OfflineDirectory;
@@ -67,7 +68,7 @@ final class DirCompactCommand implements Callable<Integer> {
     long start = System.nanoTime();
     options.requireWriteIds();
     Config config = environment.config();
-    Compactor compactor = new Compactor();
+    Compactor compactor = new Compactor(TaskPool.forThisMachine());
     for (Map.Entry<String, OfflineDirectory> partition : options.open(config).entrySet()) {
       compact(partition.getKey(), partition.getValue(), compactor, config);
     }

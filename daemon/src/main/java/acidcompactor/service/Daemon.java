@@ -2,7 +2,8 @@ package acidcompactor.service;
 
 import acidcompactor.config.Config;
 import acidcompactor.config.Settings;
-import acidcompactor.model.Tasks;
+import acidcompactor.pool.TaskPool;
+import acidcompactor.pool.Tasks;
 import acidcompactor.run.Compactor;
 import acidcompactor.schedule.Schedule;
 import java.io.IOException;
@@ -34,7 +35,7 @@ public final class Daemon implements AutoCloseable {
   private final Config config;
   private final Set<Role> roles;
   private final int workerCount;
-  private final Compactor compactor = new Compactor();
+  private final Compactor compactor = new Compactor(TaskPool.forThisMachine());
   private final ExecutorService workers;
   private final ScheduledExecutorService heartbeats;
   private final CountDownLatch stopping = new CountDownLatch(1);

@@ -1,6 +1,6 @@
 package acidcompactor.live;
 
-import acidcompactor.model.Tasks;
+import acidcompactor.pool.Tasks;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;

@@ -85,7 +85,9 @@ final class BucketLayout {
 
   private void decode(InputFile file, int stripe) {
     int last = pieces.size() - 1;
-    if (stripe > 0 && pieces.get(last) instanceof Piece.Decode earlier) {
+    if (stripe > 0
+        && pieces.get(last) instanceof Piece.Decode earlier
+        && earlier.bytes() < Runs.share(context.format()) / 4) {
       pieces.set(last, new Piece.Decode(file, earlier.from(), stripe + 1));
     } else {
       pieces.add(new Piece.Decode(file, stripe, stripe + 1));

@@ -3,6 +3,7 @@ package acidcompactor.orc.acid;
 import acidcompactor.model.CompactionException;
 import acidcompactor.model.DirectoryName;
 import acidcompactor.model.Tally;
+import acidcompactor.orc.OutputFormat;
 import java.io.IOException;
 import java.util.List;
 
@@ -17,6 +18,22 @@ final class BucketRewriter {
   BucketRewriter(RewriteContext context, Survey.Bucket bucket) {
     this.context = context;
     this.bucket = bucket;
+  }
+
+  /** What one bucket needs at most, whatever the number of its files. */
+  static long memory(OutputFormat format, Survey.Bucket bucket) {
+    long largest = 0;
+    long total = 0;
+    for (InputFile file : bucket.inserts()) {
+      total += file.length();
+      for (InputFile.StripeSize stripe : file.stripes()) {
+        largest = Math.max(largest, stripe.bytes());
+      }
+    }
+    long deletes = rows(bucket.deletes());
+    return format.memoryToRecode(largest, total)
+        + 3 * deletes
+        + 100 * Math.min(deletes, DELETES_SORTED_IN_MEMORY);
   }
 
   /** Applies every delete, and keeps none. */
@@ -87,7 +104,7 @@ final class BucketRewriter {
     for (Piece piece : pieces) {
       if (piece instanceof Piece.Copy copy) {
         copied++;
-        bytesCopied += copy.file().stripes().get(copy.stripe()).bytes();
+        bytesCopied += copy.bytes();
       }
     }
     return new Tally(

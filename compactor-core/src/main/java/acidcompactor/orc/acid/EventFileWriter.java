@@ -37,6 +37,10 @@ final class EventFileWriter implements Closeable {
     keyIndex.append(lastKey).append(';');
   }
 
+  void syncIfLarge() throws IOException {
+    open().syncIfLarge();
+  }
+
   /**
    * Completes the file, if there is one, and verifies it.
    *

@@ -7,8 +7,11 @@ import acidcompactor.model.TableKind;
 import acidcompactor.model.Tally;
 import acidcompactor.model.WriteIds;
 import acidcompactor.orc.OutputFormat;
+import acidcompactor.pool.Step;
+import acidcompactor.pool.TaskPool;
 import acidcompactor.storage.Staging;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 
 /** Rewrites the inputs of a full-ACID compaction into its staging directory. */
@@ -17,17 +20,20 @@ public final class EventRewriter {
   private final Survey survey;
 
   public EventRewriter(
-      Staging staging, Survey survey, OutputFormat format, WriteIds writeIds, Progress progress) {
-    this.context = new RewriteContext(staging.partition(), staging, format, writeIds, progress);
+      Staging staging,
+      Survey survey,
+      OutputFormat format,
+      WriteIds writeIds,
+      TaskPool pool,
+      Progress progress) {
+    this.context =
+        new RewriteContext(staging.partition(), staging, format, writeIds, pool, progress);
     this.survey = survey;
   }
 
   public Rewritten major(DirectoryName base) throws IOException {
     context.staging().addOutput(base, TableKind.FULL_ACID);
-    Tally tally = Tally.ZERO;
-    for (Survey.Bucket bucket : survey.buckets()) {
-      tally = tally.plus(new BucketRewriter(context, bucket).major(base));
-    }
+    Tally tally = eachBucket(bucket -> bucket.major(base));
     if (tally.rowsOut() == 0) {
       writeEmptyFile(base);
     }
@@ -37,10 +43,7 @@ public final class EventRewriter {
   public Rewritten minor(DirectoryName delta, DirectoryName deleteDelta) throws IOException {
     context.staging().addOutput(delta, TableKind.FULL_ACID);
     context.staging().addOutput(deleteDelta, TableKind.FULL_ACID);
-    Tally tally = Tally.ZERO;
-    for (Survey.Bucket bucket : survey.buckets()) {
-      tally = tally.plus(new BucketRewriter(context, bucket).minor(delta, deleteDelta));
-    }
+    Tally tally = eachBucket(bucket -> bucket.minor(delta, deleteDelta));
     if (tally.deletesOut() > 0) {
       return new Rewritten(
           tally.rowsOut() > 0 ? List.of(delta, deleteDelta) : List.of(deleteDelta), tally);
@@ -49,6 +52,26 @@ public final class EventRewriter {
       writeEmptyFile(delta);
     }
     return new Rewritten(List.of(delta), tally);
+  }
+
+  private Tally eachBucket(BucketWork work) throws IOException {
+    List<Tally> tallies = new ArrayList<>();
+    List<Step> steps = new ArrayList<>();
+    for (Survey.Bucket bucket : survey.buckets()) {
+      steps.add(
+          Step.of(
+              BucketRewriter.memory(context.format(), bucket),
+              () -> {
+                Tally tally = work.on(new BucketRewriter(context, bucket));
+                return () -> tallies.add(tally);
+              }));
+    }
+    context.pool().reserveAndRun(steps, context.progress());
+    return tallies.stream().reduce(Tally.ZERO, Tally::plus);
+  }
+
+  private interface BucketWork {
+    Tally on(BucketRewriter bucket) throws IOException;
   }
 
   /** Readers that list files, not directories, would not see an output without one. */

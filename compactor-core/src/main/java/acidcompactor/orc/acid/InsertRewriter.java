@@ -3,47 +3,38 @@ package acidcompactor.orc.acid;
 import acidcompactor.orc.CopiedStripe;
 import acidcompactor.orc.OrcInput;
 import acidcompactor.orc.Stripe;
+import acidcompactor.pool.Step;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
+import java.util.OptionalLong;
 
-/** Writes a bucket's surviving inserts, piece by piece. */
+/** Writes a bucket's surviving inserts. Later pieces are encoded while earlier ones are written. */
 final class InsertRewriter {
-  private InsertRewriter() {}
+  private final RewriteContext context;
+  private final DeletedRows deleted;
+  private final EventFileWriter out;
+  private Recoder.Dropped dropped = Recoder.Dropped.NONE;
+
+  private InsertRewriter(RewriteContext context, DeletedRows deleted, EventFileWriter out) {
+    this.context = context;
+    this.deleted = deleted;
+    this.out = out;
+  }
 
   static Recoder.Dropped write(
       RewriteContext context, List<Piece> pieces, DeletedRows deleted, EventFileWriter out)
       throws IOException {
-    Recoder.Dropped dropped = Recoder.Dropped.NONE;
-    for (List<Piece> run : runs(pieces)) {
-      if (run.get(0) instanceof Piece.Copy) {
-        copy(context, run, out);
-      } else {
-        dropped = dropped.plus(recode(context, run, deleted, out::append));
-      }
-    }
-    return dropped;
+    InsertRewriter rewriter = new InsertRewriter(context, deleted, out);
+    context.pool().run(Runs.of(pieces, context.format()).stream().map(rewriter::step).toList());
+    return rewriter.dropped;
   }
 
-  /** Groups neighbours that are decoded, and neighbours that are copied from one file. */
-  private static List<List<Piece>> runs(List<Piece> pieces) {
-    List<List<Piece>> runs = new ArrayList<>();
-    Optional<String> source = Optional.empty();
-    for (Piece piece : pieces) {
-      Optional<String> next =
-          piece instanceof Piece.Copy copy ? Optional.of(copy.file().path()) : Optional.empty();
-      if (runs.isEmpty() || !next.equals(source)) {
-        runs.add(new ArrayList<>());
-      }
-      runs.get(runs.size() - 1).add(piece);
-      source = next;
-    }
-    return runs;
+  private Step step(List<Piece> run) {
+    return run.get(0) instanceof Piece.Copy ? Step.inTurn(() -> copy(run)) : new Recode(run);
   }
 
-  private static void copy(RewriteContext context, List<Piece> run, EventFileWriter out)
-      throws IOException {
+  private void copy(List<Piece> run) throws IOException {
     InputFile file = ((Piece.Copy) run.get(0)).file();
     try (OrcInput input = file.open(context.partition(), context.format())) {
       for (Piece piece : run) {
@@ -52,20 +43,52 @@ final class InsertRewriter {
         out.append(new KeyedStripe(stripe, copy.keys(), input.name()));
       }
     }
+    // The disk can work while the next stripes are being encoded.
+    out.syncIfLarge();
   }
 
-  private static Recoder.Dropped recode(
-      RewriteContext context, List<Piece> run, DeletedRows deleted, KeyedStripe.Sink sink)
-      throws IOException {
-    try (Recoder recoder = new Recoder(context, deleted, sink)) {
-      for (Piece piece : run) {
-        if (piece instanceof Piece.Decode decode) {
-          recoder.add(decode);
-        } else {
-          recoder.add((Piece.Interleave) piece);
+  private final class Recode implements Step {
+    private final List<Piece> run;
+
+    Recode(List<Piece> run) {
+      this.run = run;
+    }
+
+    @Override
+    public OptionalLong memory() {
+      long bytes = run.stream().mapToLong(Piece::bytes).sum();
+      return OptionalLong.of(bytes + context.format().memoryToRecode(bytes, bytes));
+    }
+
+    @Override
+    public Rest prepare() throws IOException {
+      List<KeyedStripe> stripes = new ArrayList<>();
+      Recoder.Dropped ofRun = recode(stripes::add);
+      return () -> {
+        for (KeyedStripe stripe : stripes) {
+          out.append(stripe);
         }
+        stripes.clear();
+        dropped = dropped.plus(ofRun);
+      };
+    }
+
+    @Override
+    public void run() throws IOException {
+      dropped = dropped.plus(recode(out::append));
+    }
+
+    private Recoder.Dropped recode(KeyedStripe.Sink sink) throws IOException {
+      try (Recoder recoder = new Recoder(context, deleted, sink)) {
+        for (Piece piece : run) {
+          if (piece instanceof Piece.Decode decode) {
+            recoder.add(decode);
+          } else {
+            recoder.add((Piece.Interleave) piece);
+          }
+        }
+        return recoder.finish();
       }
-      return recoder.finish();
     }
   }
 }

@@ -3,6 +3,7 @@ package acidcompactor.orc.acid;
 import acidcompactor.model.Progress;
 import acidcompactor.model.WriteIds;
 import acidcompactor.orc.OutputFormat;
+import acidcompactor.pool.TaskPool;
 import acidcompactor.storage.Location;
 import acidcompactor.storage.Staging;
 
@@ -12,4 +13,5 @@ record RewriteContext(
     Staging staging,
     OutputFormat format,
     WriteIds writeIds,
+    TaskPool pool,
     Progress progress) {}

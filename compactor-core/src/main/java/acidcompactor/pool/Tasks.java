@@ -1,4 +1,4 @@
-package acidcompactor.model;
+package acidcompactor.pool;
 
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -38,6 +38,23 @@ public final class Tasks {
         throw failure;
       }
       throw new IOException(e);
+    }
+  }
+
+  /** Waits for a task whose result no longer matters, even if this thread is interrupted. */
+  static void awaitEnd(Future<?> task) {
+    boolean interrupted = false;
+    while (!task.isDone()) {
+      try {
+        task.get();
+      } catch (InterruptedException e) {
+        interrupted = true;
+      } catch (ExecutionException e) {
+        break;
+      }
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
     }
   }
 }

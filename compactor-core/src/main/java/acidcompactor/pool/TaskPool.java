@@ -1,0 +1,132 @@
+package acidcompactor.pool;
+
+import acidcompactor.model.Progress;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/**
+ * A bounded pool of helper threads, and a memory budget. Help is optional: a caller does itself
+ * whatever no helper has begun, so sequences can nest and never wait for a thread or for memory.
+ */
+public final class TaskPool {
+  private static final int KIB = 1024;
+
+  private final int threads;
+  private final ExecutorService helpers;
+  private final int budget;
+  private final Semaphore memory;
+
+  public TaskPool(int threads, long memoryBytes) {
+    this.threads = threads;
+    this.helpers = Executors.newFixedThreadPool(threads, Tasks.daemonThreads("engine"));
+    this.budget = (int) Math.min(Integer.MAX_VALUE, memoryBytes / KIB);
+    this.memory = new Semaphore(budget, true);
+  }
+
+  /** A thread for each core, and two thirds of the heap. */
+  public static TaskPool forThisMachine() {
+    Runtime runtime = Runtime.getRuntime();
+    return new TaskPool(runtime.availableProcessors(), runtime.maxMemory() / 3 * 2);
+  }
+
+  /** Runs the steps in order. When it returns or throws, none of them is still running. */
+  public void run(List<Step> steps) throws IOException {
+    Deque<Ahead> ahead = new ArrayDeque<>();
+    try {
+      for (int turn = 0, next = 1; turn < steps.size(); turn++) {
+        for (next = Math.max(next, turn + 1);
+            next < steps.size() && ahead.size() <= threads;
+            next++) {
+          OptionalLong needed = steps.get(next).memory();
+          if (needed.isPresent()) {
+            int permits = (int) Math.min(Integer.MAX_VALUE, needed.getAsLong() / KIB);
+            if (memory.hasQueuedThreads() || !memory.tryAcquire(permits)) {
+              break;
+            }
+            ahead.add(new Ahead(next, steps.get(next), permits));
+            helpers.execute(ahead.getLast());
+          }
+        }
+        if (ahead.isEmpty() || ahead.getFirst().index != turn) {
+          steps.get(turn).run();
+        } else {
+          ahead.getFirst().finish();
+          ahead.removeFirst().release();
+        }
+      }
+    } finally {
+      ahead.forEach(Ahead::release);
+    }
+  }
+
+  /**
+   * Runs a compaction's outermost steps, once the memory for the largest is free. More than the
+   * whole budget means all of it, so that such work runs alone.
+   */
+  public void reserveAndRun(List<Step> steps, Progress progress) throws IOException {
+    long bytes = steps.stream().mapToLong(step -> step.memory().orElse(0)).max().orElse(0);
+    int permits = (int) Math.min(budget, bytes / KIB);
+    try {
+      while (!memory.tryAcquire(permits, 1, TimeUnit.SECONDS)) {
+        progress.advance(0);
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new InterruptedIOException("interrupted while waiting for memory");
+    }
+    try {
+      run(steps);
+    } finally {
+      memory.release(permits);
+    }
+  }
+
+  private final class Ahead implements Runnable {
+    private final int index;
+    private final Step step;
+    private final int permits;
+    private final AtomicBoolean taken = new AtomicBoolean();
+    private final FutureTask<Step.Rest> task;
+    private boolean takenByCaller;
+
+    Ahead(int index, Step step, int permits) {
+      this.index = index;
+      this.step = step;
+      this.permits = permits;
+      this.task = new FutureTask<>(step::prepare);
+    }
+
+    @Override
+    public void run() {
+      if (taken.compareAndSet(false, true)) {
+        task.run();
+      }
+    }
+
+    void finish() throws IOException {
+      takenByCaller = taken.compareAndSet(false, true);
+      if (takenByCaller) {
+        step.run();
+      } else {
+        Tasks.await(task).run();
+      }
+    }
+
+    void release() {
+      if (!takenByCaller && !taken.compareAndSet(false, true)) {
+        Tasks.awaitEnd(task);
+      }
+      memory.release(permits);
+    }
+  }
+}
