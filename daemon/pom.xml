@@ -9,6 +9,10 @@
   <artifactId>daemon</artifactId>
   <description>The service and its command line.</description>
 
+  <properties>
+    <excluded.tests>**/TrinoIT.java</excluded.tests>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>acidcompactor</groupId>
@@ -139,7 +143,22 @@
       </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <excludes>
+            <exclude>${excluded.tests}</exclude>
+          </excludes>
+        </configuration>
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Adds the tests that real Trino judges. They install it, 825 MB, with micromamba. -->
+    <profile>
+      <id>trino</id>
+      <properties>
+        <excluded.tests>none</excluded.tests>
+      </properties>
+    </profile>
+  </profiles>
 </project>

@@ -38,6 +38,7 @@ class ArchitectureTest {
             "metastore schedule metrics",
             "config",
             "run",
+            "insertonly",
             "orc",
             "storage pool",
             "plan",

@@ -34,6 +34,11 @@ public record DataFile(String path, long length, boolean unclosed) {
     return PLAIN_NAME.matcher(name()).matches();
   }
 
+  /** Whether name and place alone show that it is from before the table was transactional. */
+  public boolean isPlainlyOriginal() {
+    return hasPlainName() && path.equals(name());
+  }
+
   public static long totalLength(Collection<DataFile> files) {
     return files.stream().mapToLong(DataFile::length).sum();
   }

@@ -51,7 +51,13 @@ public final class DirectorySelector {
     bases.stream().filter(other -> !base.orElseThrow().equals(other)).forEach(obsolete::add);
     chooseDeltas(base.map(best -> best.name().high()).orElse(0L));
 
-    Predicate<DataFile> isOriginal = file -> kind == TableKind.INSERT_ONLY || file.hasPlainName();
+    // To Hive, a base makes every loose file obsolete, even one that was put here afterwards.
+    Predicate<DataFile> isOriginal =
+        base.isEmpty()
+            ? file -> kind == TableKind.INSERT_ONLY || file.hasPlainName()
+            : file ->
+                file.isPlainlyOriginal()
+                    || bases.stream().anyMatch(any -> any.replaced().contains(file.path()));
     List<DataFile> originals = listing.looseFiles().stream().filter(isOriginal).toList();
     return new Selection(
         base,

@@ -88,6 +88,11 @@ public final class Planner {
     if (singleRename && deletes > 0 && deletes < inputs.deltas().size()) {
       return majorInstead("a delta and a delete delta cannot be published by a single rename");
     }
+    Optional<AcidDirectory> orphan =
+        selection.aborted().stream().filter(d -> d.name().isBase() && d.compacted()).findFirst();
+    if (singleRename && orphan.isPresent()) {
+      return majorInstead("some readers use " + orphan.get() + " until a base replaces it");
+    }
     DirectoryName output =
         DirectoryName.ofOutput(
             DirectoryName.Kind.DELTA,

@@ -2,14 +2,15 @@ package acidcompactor.run;
 
 import acidcompactor.model.AcidDirectory;
 import acidcompactor.model.CompactionException;
+import acidcompactor.model.DataFile;
 import acidcompactor.model.DirectoryName;
 import acidcompactor.model.Progress;
 import acidcompactor.model.Rewritten;
-import acidcompactor.model.TableKind;
 import acidcompactor.plan.Inputs;
 import acidcompactor.pool.TaskPool;
 import acidcompactor.storage.Staging;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 
 /** Rewrites a plan's inputs out of sight, and verifies the result. */
@@ -27,6 +28,11 @@ public final class Compactor {
     boolean verified = false;
     try {
       Rewritten rewritten = rewriter.rewrite(staging, pool, progress);
+      if (job.isMajor()) {
+        List<DataFile> replaced = new ArrayList<>(job.plan().inputs().originals());
+        replaced.addAll(job.selection().obsoleteOriginals());
+        staging.recordReplaced(rewritten.outputs().get(0), replaced);
+      }
       Inputs outputs = staged(staging, rewritten.outputs());
       if (job.verification() == Verification.FULL) {
         rewriter.verifyFully(staging.location(), outputs, progress);
@@ -48,11 +54,9 @@ public final class Compactor {
   }
 
   private static Rewriter rewriterFor(Job job, Progress progress) throws IOException {
-    if (job.format().kind() == TableKind.INSERT_ONLY) {
-      throw CompactionException.refused(
-          "Insert-only tables are not supported. Leave this one to Hive's own worker.");
-    }
-    return new FullAcidRewriter(job, progress);
+    return job.format() instanceof TableFormat.InsertOnly table
+        ? new InsertOnlyRewriter(job, table.layout(), progress)
+        : new FullAcidRewriter(job, progress);
   }
 
   private static Inputs staged(Staging staging, List<DirectoryName> names) throws IOException {

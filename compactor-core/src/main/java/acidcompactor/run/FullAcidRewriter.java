@@ -23,8 +23,6 @@ import acidcompactor.storage.Staging;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.orc.OrcFile;
@@ -40,18 +38,13 @@ final class FullAcidRewriter implements Rewriter {
     this.job = job;
     refuseToHideOrcFiles();
     TableFormat table = job.format();
-    survey =
-        Survey.of(
-            job.partition(), job.plan().inputs(), new OrcProperties(table.properties()), progress);
-    Map<String, String> properties =
-        new HashMap<>(table.inferProperties() ? survey.inferProperties() : Map.of());
-    properties.putAll(table.properties());
+    OrcProperties properties = new OrcProperties(table.properties());
+    survey = Survey.of(job.partition(), job.plan().inputs(), properties, progress);
     TypeDescription rowType =
         table.columns().isPresent()
             ? table.columns().get()
             : InferredFormat.rowType(survey.traits());
-    format =
-        OutputFormat.of(rowType, true, new OrcProperties(properties), Set.copyOf(survey.traits()));
+    format = OutputFormat.of(rowType, true, properties, Set.copyOf(survey.traits()));
   }
 
   /** Until there is a base, Hive reads every loose file. Our base would hide their rows. */
@@ -106,7 +99,11 @@ final class FullAcidRewriter implements Rewriter {
   }
 
   private Checksums sum(Events events, Progress progress) throws IOException {
-    Checksums checksums = new Checksums(format.rowType());
+    Checksums checksums =
+        new Checksums(
+            format.rowType().getFieldNames().stream()
+                .map(name -> "values of column " + name)
+                .toList());
     events.into(
         event -> {
           progress.advance(0);

@@ -1,15 +1,20 @@
 package acidcompactor.run;
 
+import acidcompactor.insertonly.FormatSniffer;
 import acidcompactor.model.CompactionException;
 import acidcompactor.model.CompactionType;
+import acidcompactor.model.DataFile;
 import acidcompactor.model.DirectoryName;
+import acidcompactor.model.FileFormat;
 import acidcompactor.model.Listing;
 import acidcompactor.model.Progress;
 import acidcompactor.model.Snapshot;
 import acidcompactor.model.StagingName;
 import acidcompactor.model.Txns;
 import acidcompactor.model.WriteIds;
+import acidcompactor.orc.FileTraits;
 import acidcompactor.orc.InferredFormat;
+import acidcompactor.orc.OrcInput;
 import acidcompactor.orc.OrcProperties;
 import acidcompactor.orc.acid.Survey;
 import acidcompactor.orc.plain.Event;
@@ -17,6 +22,7 @@ import acidcompactor.orc.plain.PlainReader;
 import acidcompactor.plan.CleanupPlan;
 import acidcompactor.plan.Deletable;
 import acidcompactor.plan.DirectorySelector;
+import acidcompactor.plan.Inputs;
 import acidcompactor.plan.Plan;
 import acidcompactor.plan.Planner;
 import acidcompactor.plan.Selection;
@@ -52,6 +58,10 @@ public final class OfflineDirectory {
     this.txns = txns;
   }
 
+  public TableFormat format() {
+    return format;
+  }
+
   /** The directory as a reader finds it. */
   public Selection select() throws IOException {
     Listing listing = Lister.list(location);
@@ -72,13 +82,32 @@ public final class OfflineDirectory {
           location + " has been compacted and cleaned beyond these write ids. Give newer ones.");
     }
     OrcProperties properties = new OrcProperties(format.properties());
-    Survey survey = Survey.of(location, selection.current(), properties, Progress.NONE);
+    List<FileTraits> files = traits(selection.current(), properties);
     TypeDescription rowType =
-        format.columns().isPresent()
-            ? format.columns().get()
-            : InferredFormat.rowType(survey.traits());
+        format.columns().isPresent() ? format.columns().get() : InferredFormat.rowType(files);
     new PlainReader(location, rowType, properties, writeIds)
         .liveRows(selection.current(), row -> sink.accept(rowType, row));
+  }
+
+  /** Opens every file, so that a bad one is reported before any row is. */
+  private List<FileTraits> traits(Inputs inputs, OrcProperties properties) throws IOException {
+    if (!(format instanceof TableFormat.InsertOnly table)) {
+      return Survey.of(location, inputs, properties, Progress.NONE).traits();
+    }
+    if (table.layout().format() != FileFormat.ORC) {
+      throw CompactionException.refused(
+          location + " holds " + table.layout().format() + " files, and only ORC can be printed.");
+    }
+    List<FileTraits> traits = new ArrayList<>();
+    for (DataFile file : inputs.files()) {
+      if (file.length() > 0) {
+        try (OrcInput input =
+            OrcInput.open(location, file.path(), file.length(), properties, true)) {
+          traits.add(input.traits());
+        }
+      }
+    }
+    return traits;
   }
 
   public Outcome compact(
@@ -95,6 +124,10 @@ public final class OfflineDirectory {
     Plan plan = Planner.plan(type, selection, snapshot, singleRename);
     Compacted compacted = Compacted.NOTHING;
     if (plan.rewrites()) {
+      if (format instanceof TableFormat.InsertOnly table
+          && table.layout().format() == FileFormat.TEXT) {
+        FormatSniffer.requireKnownHeaders(location, plan.inputs().files(), table.layout());
+      }
       Job job =
           new Job(location, format, snapshot, selection, plan, verification, OptionalLong.empty());
       try (Verified verified = compactor.stage(job, Progress.NONE)) {

@@ -1,26 +1,52 @@
 package acidcompactor.run;
 
+import acidcompactor.insertonly.FileLayout;
+import acidcompactor.insertonly.TextRows;
 import acidcompactor.model.TableKind;
 import acidcompactor.orc.OrcProperties;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.orc.TypeDescription;
 
-/**
- * What a table's files hold.
- *
- * @param columns without partition columns; taken from the files if absent
- * @param properties the table's, over the site's defaults
- * @param inferProperties whether the files suggest what the properties leave open
- */
-public record TableFormat(
-    TableKind kind,
-    Optional<TypeDescription> columns,
-    Map<String, String> properties,
-    boolean inferProperties) {
+/** What a table's files hold, and how they are to be written. */
+public sealed interface TableFormat {
+  TableKind kind();
+
+  /** Without partition columns. They are taken from the files if absent. */
+  Optional<TypeDescription> columns();
+
+  /** The table's, over the site's defaults. */
+  Map<String, String> properties();
 
   /** Whether a site's setting is a default for tables' files. */
-  public static boolean isFormatProperty(String key) {
-    return OrcProperties.isRelevant(key);
+  static boolean isFormatProperty(String key) {
+    return OrcProperties.isRelevant(key) || TextRows.isProperty(key) || key.startsWith("parquet.");
+  }
+
+  /** A table of ORC event files. */
+  record FullAcid(Optional<TypeDescription> columns, Map<String, String> properties)
+      implements TableFormat {
+    @Override
+    public TableKind kind() {
+      return TableKind.FULL_ACID;
+    }
+  }
+
+  /** A table of ordinary files. */
+  record InsertOnly(FileLayout layout) implements TableFormat {
+    @Override
+    public TableKind kind() {
+      return TableKind.INSERT_ONLY;
+    }
+
+    @Override
+    public Optional<TypeDescription> columns() {
+      return layout.columns();
+    }
+
+    @Override
+    public Map<String, String> properties() {
+      return layout.properties();
+    }
   }
 }

@@ -90,12 +90,15 @@ public final class Lister {
     List<DataFile> files = new ArrayList<>();
     collect(location.fs(), name + "/", entries, files);
     boolean compacted = name.txn().isPresent();
-    for (FileStatus entry : entries) {
-      if (!compacted && name.isBase() && entry.getPath().getName().equals(Markers.METADATA)) {
+    Set<String> replaced = Set.of();
+    for (FileStatus entry : name.isBase() ? entries : new FileStatus[0]) {
+      if (!compacted && entry.getPath().getName().equals(Markers.METADATA)) {
         compacted = Markers.saysCompacted(location.fs(), entry.getPath());
+      } else if (entry.getPath().getName().equals(Markers.REPLACED)) {
+        replaced = Markers.readReplaced(location.fs(), entry.getPath());
       }
     }
-    return new AcidDirectory(name, compacted, pairWithSideFiles(name, files));
+    return new AcidDirectory(name, compacted, pairWithSideFiles(name, files), replaced);
   }
 
   private static List<DataFile> pairWithSideFiles(DirectoryName name, List<DataFile> files) {

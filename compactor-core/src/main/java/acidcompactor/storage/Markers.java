@@ -2,12 +2,17 @@ package acidcompactor.storage;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import acidcompactor.model.CompactionException;
+import acidcompactor.model.DataFile;
 import acidcompactor.model.DirectoryName;
 import acidcompactor.model.TableKind;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.util.List;
+import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 
@@ -15,6 +20,8 @@ import org.apache.hadoop.fs.Path;
 final class Markers {
   static final String VERSION = "_orc_acid_version";
   static final String METADATA = "_metadata_acid";
+
+  static final String REPLACED = "_replaced_originals";
 
   private static final Pattern COMPACTED = Pattern.compile("\"dataFormat\"\\s*:\\s*\"compacted\"");
 
@@ -35,6 +42,30 @@ final class Markers {
           staging,
           output + "/" + METADATA,
           "{\"thisFileVersion\":\"0\",\"dataFormat\":\"compacted\"}");
+    }
+  }
+
+  /** One URL-encoded path a line. No file if there is none. */
+  static void writeReplaced(Staging staging, DirectoryName base, List<DataFile> originals)
+      throws IOException {
+    if (!originals.isEmpty()) {
+      write(
+          staging,
+          base + "/" + REPLACED,
+          originals.stream()
+              .map(file -> java.net.URLEncoder.encode(file.path(), UTF_8) + "\n")
+              .collect(Collectors.joining()));
+    }
+  }
+
+  static Set<String> readReplaced(FileSystem fs, Path list) throws IOException {
+    try (InputStream in = fs.open(list)) {
+      return new String(in.readAllBytes(), UTF_8)
+          .lines()
+          .map(line -> java.net.URLDecoder.decode(line, UTF_8))
+          .collect(Collectors.toSet());
+    } catch (IllegalArgumentException e) {
+      throw CompactionException.unreadable(list, e);
     }
   }
 

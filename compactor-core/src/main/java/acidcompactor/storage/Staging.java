@@ -2,6 +2,7 @@ package acidcompactor.storage;
 
 import acidcompactor.model.AcidDirectory;
 import acidcompactor.model.CompactionException;
+import acidcompactor.model.DataFile;
 import acidcompactor.model.DirectoryName;
 import acidcompactor.model.Listing;
 import acidcompactor.model.StagingName;
@@ -70,6 +71,18 @@ public final class Staging implements Closeable {
   public void addOutput(DirectoryName output, TableKind kind) throws IOException {
     makeChild(location(), output.text());
     Markers.write(this, output, kind);
+  }
+
+  /** Notes in a base the loose files that it replaces, where their names do not show it. */
+  public void recordReplaced(DirectoryName base, List<DataFile> originals) throws IOException {
+    Markers.writeReplaced(
+        this, base, originals.stream().filter(file -> !file.isPlainlyOriginal()).toList());
+  }
+
+  /** A file that has been written here. */
+  public DataFile file(String relative) throws IOException {
+    long length = partition.fs().getFileStatus(location().resolve(relative)).getLen();
+    return new DataFile(relative, length, false);
   }
 
   /** A new file that is on disk once it is closed. Its directory must exist. */

@@ -11,6 +11,7 @@ import acidcompactor.model.WriteIds;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Collectors;
 
 /** Listings from names alone. A name may end in {@code =bytes}; the default is 100. */
@@ -30,7 +31,8 @@ final class Listings {
                       new AcidDirectory(
                           name,
                           name.txn().isPresent(),
-                          List.of(new DataFile(name + "/bucket_00000", bytes, false)))),
+                          List.of(new DataFile(name + "/bucket_00000", bytes, false)),
+                          Set.of())),
               () -> loose.add(new DataFile(parts[0], bytes, false)));
     }
     return new Listing(directories, loose, List.of());

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import acidcompactor.model.CompactionException;
 import acidcompactor.model.CompactionType;
 import acidcompactor.model.RowKey;
+import acidcompactor.storage.Location;
 import acidcompactor.testing.Folders;
 import acidcompactor.testing.OrcFiles;
 import acidcompactor.testing.OrcFiles.Row;
@@ -17,6 +18,10 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.orc.EncryptionAlgorithm;
+import org.apache.orc.InMemoryKeystore;
+import org.apache.orc.OrcFile;
 import org.apache.orc.Reader;
 import org.apache.orc.StripeInformation;
 import org.junit.jupiter.api.BeforeEach;
@@ -127,6 +132,48 @@ class BadInputTest {
     assertThat(Folders.names(table))
         .containsExactly("_tmp_of_hive", "base_0000002", "delta_junk", "notes");
     assertThat(table.resolve("notes/todo.txt")).hasContent("keep");
+  }
+
+  @Test
+  void neverDeletesALooseFileThatNoBaseHasHeld() throws IOException {
+    writer.writePlain(table.resolve("old/000000_0"), OrcFiles.inserts(0, 3));
+    OfflineDirectory directory = Tables.open(table, Map.of());
+    Tables.compact(directory, CompactionType.MAJOR);
+    writer.writePlain(table.resolve("backup/000000_0"), OrcFiles.inserts(0, 3));
+    writer.writeEvents(
+        table.resolve("delta_0000003_0000003_0000/bucket_00000"), OrcFiles.inserts(3, 1));
+    Tables.compact(directory, CompactionType.MAJOR);
+
+    directory.clean();
+
+    assertThat(Folders.names(table)).containsExactly("backup", "base_0000003");
+  }
+
+  @Test
+  void encryptedColumns() throws IOException {
+    InMemoryKeystore keys =
+        new InMemoryKeystore().addKey("pii", EncryptionAlgorithm.AES_CTR_128, new byte[16]);
+    Location file = Folders.location(table.resolve("000000_0"));
+    OrcFile.createWriter(
+            file.path(),
+            OrcFile.writerOptions(new Configuration(false))
+                .fileSystem(file.fs())
+                .setSchema(OrcFiles.COLUMNS.clone())
+                .setKeyProvider(keys)
+                .encrypt("pii:text"))
+        .close();
+    assertFails(Map.of(), "000000_0 has encrypted columns", "Hive's own worker");
+
+    Files.delete(table.resolve("000000_0"));
+    assertFails(Map.of("orc.encrypt", "pii:text"), "orc.encrypt", "Hive's own worker");
+  }
+
+  @Test
+  void streamingFileWithNoRecordedLength() throws IOException {
+    Path file = table.resolve("delta_0000003_0000004/bucket_00000");
+    writer.writeEvents(file, OrcFiles.inserts(3, 1));
+    Files.createFile(file.resolveSibling("bucket_00000_flush_length"));
+    assertFails(Map.of(), "bucket_00000_flush_length", "no length");
   }
 
   @Test

@@ -2,8 +2,11 @@ package acidcompactor.run;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import acidcompactor.insertonly.FileLayout;
+import acidcompactor.insertonly.FileMerger;
 import acidcompactor.model.CompactionType;
 import acidcompactor.model.DirectoryName;
+import acidcompactor.model.Progress;
 import acidcompactor.model.TableKind;
 import acidcompactor.model.Tally;
 import acidcompactor.model.WriteIds;
@@ -80,6 +83,30 @@ class HiveFixturesTest {
       assertThat(directory.select().hasGarbage()).isFalse();
     }
     assertThat(rows(fixture)).isEqualTo(expected);
+  }
+
+  static Stream<Arguments> insertOnlyCases() throws IOException {
+    return HiveFixture.all(TableKind.INSERT_ONLY)
+        .flatMap(f -> Stream.of(CompactionType.values()).map(type -> Arguments.of(f, type)));
+  }
+
+  @ParameterizedTest
+  @MethodSource("insertOnlyCases")
+  void mergesAnInsertOnlyTableIntoWhatHiveDoes(HiveFixture fixture, CompactionType type)
+      throws IOException {
+    Path hives = fixture.root().resolve("after-" + type);
+    Location location = Folders.location(fixture.copyTo(table));
+    OfflineDirectory directory = fixture.open(table);
+
+    assertThat(Tables.compact(directory, type).filesOut()).isEqualTo(1);
+    directory.clean();
+
+    assertThat(Folders.names(table)).containsExactly(withoutTxn(Folders.names(hives).get(0)));
+    FileLayout layout = ((TableFormat.InsertOnly) fixture.format()).layout();
+    assertThat(
+            FileMerger.of(location, directory.select().current(), layout, Progress.NONE)
+                .differenceOf(Folders.location(hives), fixture.open(hives).select().current()))
+        .isEmpty();
   }
 
   @Test

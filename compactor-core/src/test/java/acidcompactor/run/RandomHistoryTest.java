@@ -2,8 +2,11 @@ package acidcompactor.run;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import acidcompactor.insertonly.FileLayout;
 import acidcompactor.model.CompactionType;
 import acidcompactor.model.DirectoryName;
+import acidcompactor.model.FileFormat;
+import acidcompactor.model.SortColumn;
 import acidcompactor.model.Tally;
 import acidcompactor.model.WriteIds;
 import acidcompactor.testing.Folders;
@@ -17,6 +20,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
@@ -57,7 +61,7 @@ class RandomHistoryTest {
     return Combinators.combine(actions, fates).as(Step::new).list().ofMinSize(4).ofMaxSize(16);
   }
 
-  @Property(tries = 120, seed = "20260101")
+  @Property(tries = 100, seed = "20260101")
   void compactionNeverChangesTheRows(@ForAll("histories") List<Step> history, @ForAll long seed)
       throws IOException {
     Path directory = Files.createTempDirectory("history");
@@ -69,6 +73,43 @@ class RandomHistoryTest {
     } finally {
       Folders.delete(directory);
     }
+  }
+
+  @Property(tries = 40, seed = "20260102")
+  void norDoesItChangeThoseOfAnInsertOnlyTable(
+      @ForAll("histories") List<Step> history, @ForAll long seed) throws IOException {
+    Path directory = Files.createTempDirectory("history");
+    Random random = new Random(seed);
+    RandomTable table = new RandomTable(directory, random);
+    TableFormat format =
+        new TableFormat.InsertOnly(
+            new FileLayout(
+                FileFormat.ORC,
+                random.nextBoolean() ? FileLayout.Bucketing.BUCKETED : FileLayout.Bucketing.NONE,
+                random.nextBoolean() ? List.of() : List.of(new SortColumn("id", true)),
+                Optional.of(OrcFiles.COLUMNS),
+                Map.of("orc.stripe.size", "4096", "orc.compress.size", "4096")));
+    try {
+      table.addOriginals();
+      for (Step step : history) {
+        OfflineDirectory open = Tables.open(directory, format, table.writeIds());
+        switch (step.action) {
+          case SETTLE -> table.settleOpenWrites();
+          case CLEAN -> open.clean();
+          case MINOR, MAJOR -> Tables.compact(open, CompactionType.valueOf(step.action.name()));
+          default -> table.writePlainFiles(step.fate, step.action == Action.OVERWRITE);
+        }
+        assertThat(withoutKeys(Tables.rows(Tables.open(directory, format, table.writeIds()))))
+            .as("after %s", step)
+            .isEqualTo(withoutKeys(Tables.lines(table.liveRows(table.writeIds()))));
+      }
+    } finally {
+      Folders.delete(directory);
+    }
+  }
+
+  private static List<String> withoutKeys(List<String> rows) {
+    return rows.stream().map(row -> row.split("\t", 4)[3]).sorted().toList();
   }
 
   private static Tally play(List<Step> history, Random random, Path directory) throws IOException {

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import acidcompactor.model.CompactionType;
 import acidcompactor.model.RowKey;
-import acidcompactor.model.TableKind;
 import acidcompactor.model.Tally;
 import acidcompactor.model.WriteIds;
 import acidcompactor.orc.OrcInput;
@@ -180,8 +179,7 @@ class StripeCopyTest {
         writer.addRowBatch(batch);
       }
     }
-    TableFormat format =
-        new TableFormat(TableKind.FULL_ACID, Optional.of(columns), SMALL_STRIPES, false);
+    TableFormat format = new TableFormat.FullAcid(Optional.of(columns), SMALL_STRIPES);
 
     Tally tally =
         Tables.compact(Tables.open(table, format, WriteIds.ALL_COMMITTED), CompactionType.MAJOR)

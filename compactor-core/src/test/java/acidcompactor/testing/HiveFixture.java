@@ -1,5 +1,7 @@
 package acidcompactor.testing;
 
+import acidcompactor.insertonly.FileLayout;
+import acidcompactor.model.FileFormat;
 import acidcompactor.model.TableKind;
 import acidcompactor.model.Txns;
 import acidcompactor.model.WriteIds;
@@ -14,6 +16,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -63,7 +66,13 @@ public record HiveFixture(Path root, JsonObject snapshot) {
         .getAsJsonObject("properties")
         .asMap()
         .forEach((key, value) -> properties.put(key, value.getAsString()));
-    return new TableFormat(kind(), Optional.of(columns()), properties, false);
+    if (kind() == TableKind.FULL_ACID) {
+      return new TableFormat.FullAcid(Optional.of(columns()), properties);
+    }
+    FileFormat format = FileFormat.valueOf(text("format").toUpperCase(Locale.ROOT));
+    return new TableFormat.InsertOnly(
+        new FileLayout(
+            format, FileLayout.Bucketing.NONE, List.of(), Optional.of(columns()), properties));
   }
 
   public List<String> expectedRows() throws IOException {

@@ -69,6 +69,17 @@ public final class RandomTable {
     writes.add(new Write(0, false, writePlain(directory, 0, 0), List.of()));
   }
 
+  /** An insert, or an overwrite, of an insert-only table. */
+  public void writePlainFiles(Fate fate, boolean overwrite) throws IOException {
+    if (overwrite) {
+      settleOpenWrites();
+    }
+    long id = begin(overwrite && fate == Fate.OPEN ? Fate.COMMITTED : fate);
+    Path into = overwrite ? directory.resolve("base_%07d".formatted(id)) : delta("delta", id, 0);
+    writes.add(
+        new Write(id, overwrite, writePlain(Files.createDirectories(into), id, 0), List.of()));
+  }
+
   public void loadData(Fate fate) throws IOException {
     long id = begin(fate);
     writes.add(new Write(id, false, writePlain(delta("delta", id, 1), id, 1), List.of()));

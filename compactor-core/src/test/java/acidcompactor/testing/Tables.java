@@ -2,7 +2,6 @@ package acidcompactor.testing;
 
 import acidcompactor.model.CompactionType;
 import acidcompactor.model.RowKey;
-import acidcompactor.model.TableKind;
 import acidcompactor.model.Txns;
 import acidcompactor.model.WriteIds;
 import acidcompactor.orc.plain.RowText;
@@ -28,7 +27,7 @@ public final class Tables {
   private Tables() {}
 
   public static TableFormat format(Map<String, String> properties) {
-    return new TableFormat(TableKind.FULL_ACID, Optional.of(OrcFiles.COLUMNS), properties, false);
+    return new TableFormat.FullAcid(Optional.of(OrcFiles.COLUMNS), properties);
   }
 
   public static OfflineDirectory open(Path directory, Map<String, String> properties)

@@ -1,6 +1,8 @@
 package acidcompactor.cli;
 
 import acidcompactor.metastore.PartitionNames;
+import acidcompactor.model.CompactionException;
+import acidcompactor.model.TableKind;
 import acidcompactor.orc.plain.Event;
 import acidcompactor.orc.plain.RowText;
 import acidcompactor.run.OfflineDirectory;
@@ -40,6 +42,11 @@ final class DirCatCommand implements Callable<Integer> {
     PrintWriter out = environment.console().out();
     for (Map.Entry<String, OfflineDirectory> partition :
         options.open(environment.config()).entrySet()) {
+      if (rowIds && partition.getValue().format().kind() == TableKind.INSERT_ONLY) {
+        throw CompactionException.refused(
+            "The rows of an insert-only table have no ids. Leave out --row-ids, or give --kind"
+                + " full.");
+      }
       Map<String, String> values = PartitionNames.parse(partition.getKey());
       partition
           .getValue()

@@ -8,6 +8,7 @@ import acidcompactor.pool.TaskPool;
 import acidcompactor.run.Compacted;
 import acidcompactor.run.Compactor;
 import acidcompactor.run.OfflineDirectory;
+import acidcompactor.run.TableFormat;
 import acidcompactor.run.Verification;
 import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
@@ -69,16 +70,28 @@ final class DirCompactCommand implements Callable<Integer> {
     options.requireWriteIds();
     Config config = environment.config();
     Compactor compactor = new Compactor(TaskPool.forThisMachine());
-    for (Map.Entry<String, OfflineDirectory> partition : options.open(config).entrySet()) {
-      compact(partition.getKey(), partition.getValue(), compactor, config);
+    Map<String, OfflineDirectory> partitions = options.open(config);
+    try {
+      for (Map.Entry<String, OfflineDirectory> partition : partitions.entrySet()) {
+        compact(partition.getKey(), partition.getValue(), compactor, config);
+      }
+    } catch (IOException e) {
+      if (!outputs.isEmpty() || !removed.isEmpty()) {
+        report("failed", start);
+      }
+      throw e;
     }
+    report(outputs.isEmpty() ? "skipped" : "compacted", start);
+    return 0;
+  }
+
+  private void report(String outcome, long start) {
     long millis = Duration.ofNanos(System.nanoTime() - start).toMillis();
     if (environment.json()) {
-      environment.console().json(json(millis));
+      environment.console().json(json(outcome, millis));
     } else {
       print(environment.console().out(), millis);
     }
-    return 0;
   }
 
   private void compact(String name, OfflineDirectory directory, Compactor compactor, Config config)
@@ -91,6 +104,11 @@ final class DirCompactCommand implements Callable<Integer> {
             config.get(Settings.SINGLE_RENAME));
     Compacted result = outcome.compacted();
     String prefix = name.isEmpty() ? "" : name + ": ";
+    if (directory.format() instanceof TableFormat.InsertOnly table) {
+      reasons.add(prefix + "Taken for an insert-only table in " + table.layout().format() + ".");
+    } else if (outcome.plan().inputs().directories().isEmpty() && outcome.plan().rewrites()) {
+      reasons.add(prefix + "Taken for a table that was converted to full ACID.");
+    }
     if (!outcome.recovered().isEmpty()) {
       reasons.add(prefix + "Finished an interrupted compaction.");
     }
@@ -125,9 +143,9 @@ final class DirCompactCommand implements Callable<Integer> {
     }
   }
 
-  private JsonObject json(long millis) {
+  private JsonObject json(String outcome, long millis) {
     JsonObject result = new JsonObject();
-    result.addProperty("outcome", outputs.isEmpty() ? "skipped" : "compacted");
+    result.addProperty("outcome", outcome);
     result.addProperty("type", type.toString());
     result.add("reasons", array(reasons));
     result.add("outputs", array(outputs));

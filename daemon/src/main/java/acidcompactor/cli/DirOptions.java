@@ -3,10 +3,12 @@ package acidcompactor.cli;
 import acidcompactor.config.Config;
 import acidcompactor.model.CompactionException;
 import acidcompactor.model.DirectoryName;
+import acidcompactor.model.SortColumn;
 import acidcompactor.model.TableKind;
 import acidcompactor.model.Txns;
 import acidcompactor.model.WriteIds;
 import acidcompactor.orc.Schemas;
+import acidcompactor.run.FormatGuess;
 import acidcompactor.run.OfflineDirectory;
 import acidcompactor.run.TableFormat;
 import acidcompactor.storage.Lister;
@@ -15,6 +17,8 @@ import java.io.File;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
@@ -58,6 +62,19 @@ final class DirOptions {
       description = "The table's columns, as 'struct<...>'. Default: those of the newest file.")
   private @Nullable String schema;
 
+  @Option(
+      names = "--kind",
+      paramLabel = "full|insert-only",
+      description = "The kind of table. Default: what its files suggest.")
+  private @Nullable String kind;
+
+  @Option(
+      names = "--sorted-by",
+      split = ",",
+      paramLabel = "COLUMN[:desc]",
+      description = "The SORTED BY columns of an insert-only table, which its files do not show.")
+  private List<String> sortedBy = List.of();
+
   void requireWriteIds() {
     if (writeIds == null && !assumeCommitted) {
       throw wrong(
@@ -74,19 +91,30 @@ final class DirOptions {
     WriteIds writes =
         parse("--write-ids", writeIds, WriteIds::parse).orElse(WriteIds.ALL_COMMITTED);
     Txns transactions = parse("--txns", txns, Txns::parse).orElse(Txns.ALL_COMMITTED);
-    TableFormat format =
-        new TableFormat(
-            TableKind.FULL_ACID,
+    FormatGuess guess =
+        new FormatGuess(
+            parse("--kind", kind, DirOptions::kind),
             parse("--schema", schema, Schemas::parseRow),
-            config.formatDefaults(),
-            true);
+            sortedBy.stream()
+                .map(c -> new SortColumn(c.replaceFirst(":(asc|desc)$", ""), !c.endsWith(":desc")))
+                .toList(),
+            config.formatDefaults());
     Location root = locate(config);
     Map<String, OfflineDirectory> partitions = new LinkedHashMap<>();
     for (String name : Lister.partitions(root)) {
       Location location = name.isEmpty() ? root : root.child(name);
+      TableFormat format = guess.of(location, writes, transactions);
       partitions.put(name, new OfflineDirectory(location, format, writes, transactions));
     }
     return partitions;
+  }
+
+  private static TableKind kind(String text) {
+    return switch (text.toLowerCase(Locale.ROOT)) {
+      case "full" -> TableKind.FULL_ACID;
+      case "insert-only", "insert_only" -> TableKind.INSERT_ONLY;
+      default -> throw new IllegalArgumentException("expected full or insert-only");
+    };
   }
 
   static String within(String partition, Object name) {

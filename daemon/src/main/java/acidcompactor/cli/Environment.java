@@ -110,6 +110,9 @@ final class Environment {
       layers.add(new Config.Layer("--metastore", Map.of(Settings.METASTORE_URIS.key(), metastore)));
     }
     Config config = new Config(layers);
+    config
+        .unknownKeys()
+        .forEach(key -> console.status("Ignoring the unknown setting " + key + "."));
     // ORC reads timestamps that name no zone in the JVM's, and uses that for nothing else.
     config
         .get(Settings.LEGACY_TIME_ZONE)

@@ -8,6 +8,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +38,20 @@ public final class Config {
     if (!problems.isEmpty()) {
       throw new ConfigException(String.join("\n", problems));
     }
+  }
+
+  /** Keys with our prefix that mean nothing to us, each with its source. Probably misspelt. */
+  public List<String> unknownKeys() {
+    Set<String> known =
+        Settings.all().stream().flatMap(s -> s.keys().stream()).collect(Collectors.toSet());
+    return layers.stream()
+        .flatMap(
+            layer ->
+                layer.values().keySet().stream()
+                    .filter(key -> key.startsWith(Settings.OUR_PREFIX) && !known.contains(key))
+                    .sorted()
+                    .map(key -> key + " in " + layer.source()))
+        .toList();
   }
 
   public Config with(String source, Map<String, String> values) {

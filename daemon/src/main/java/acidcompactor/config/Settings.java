@@ -16,6 +16,8 @@ import java.util.function.Function;
 
 /** The declarations of all settings. */
 public final class Settings {
+  static final String OUR_PREFIX = "acid.compactor.";
+
   private static final List<Setting<?>> ALL = new ArrayList<>();
   private static final Duration TICK = Duration.ofMillis(10);
 
@@ -186,7 +188,7 @@ public final class Settings {
 
   private static <T> Setting<T> own(
       String name, String defaultText, Function<String, T> parser, String help) {
-    return declare(List.of("acid.compactor." + name), defaultText, parser, help);
+    return declare(List.of(OUR_PREFIX + name), defaultText, parser, help);
   }
 
   private static <T> Setting<T> declare(

@@ -1,5 +1,6 @@
 package acidcompactor.metastore;
 
+import acidcompactor.model.WriteIds;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -20,6 +21,13 @@ public interface Catalog {
 
   /** Those of the named partitions that exist. */
   List<Partition> partitions(TableName table, List<String> names) throws MetastoreException;
+
+  /**
+   * Sets some statistics, and leaves the rest marked accurate only if a write that is committed in
+   * {@code snapshot} stored them. The snapshot must be older than this call.
+   */
+  void updateStatistics(Target target, Map<String, String> values, WriteIds snapshot)
+      throws MetastoreException;
 
   /** Hands files that are about to be deleted to replication's change manager. */
   void keepForReplication(String path) throws MetastoreException;

@@ -3,8 +3,10 @@ package acidcompactor.metastore;
 import java.util.Map;
 
 /** A partition; or, for a table that has none, the table itself as its only one. */
-public record Partition(Target target, Storage storage, Map<String, String> properties) {
+public record Partition(
+    Target target, Storage storage, Map<String, String> properties, long statisticsWriteId) {
   public static Partition wholeOf(Table table) {
-    return new Partition(Target.of(table.name()), table.storage(), table.properties());
+    return new Partition(
+        Target.of(table.name()), table.storage(), table.properties(), table.statisticsWriteId());
   }
 }

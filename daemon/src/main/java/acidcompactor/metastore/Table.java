@@ -10,6 +10,7 @@ import java.util.Optional;
  *
  * @param id differs between a table and one re-created under its name
  * @param columns without partition columns
+ * @param statisticsWriteId the write that stored its statistics
  */
 public record Table(
     TableName name,
@@ -18,7 +19,8 @@ public record Table(
     List<Column> columns,
     List<String> partitionKeys,
     Storage storage,
-    Map<String, String> properties) {
+    Map<String, String> properties,
+    long statisticsWriteId) {
 
   /** A column, and Hive's name for its type. */
   public record Column(String name, String type) {}

@@ -24,6 +24,7 @@ import acidcompactor.run.Verified;
 import acidcompactor.storage.Lister;
 import acidcompactor.storage.Location;
 import java.io.IOException;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.BooleanSupplier;
@@ -83,7 +84,12 @@ final class Attempt {
     }
     requireStillOurs(agent);
     metastore.queue().recordStart(claim, txn.id(), snapshot.writeIds().highWatermark());
-    if (table.isPartitioned() && target.partition().isEmpty()) {
+    boolean wholeTable = table.isPartitioned() && target.partition().isEmpty();
+    Statistics statistics = new Statistics(services);
+    statistics.distrustAborted(
+        wholeTable ? metastore.catalog().partitions(table) : List.of(partition),
+        snapshot.writeIds());
+    if (wholeTable) {
       LOG.info("Nothing to merge: the cleaner will sweep the table for aborted writes.");
       return finish(Outcome.SKIPPED);
     }
@@ -101,6 +107,7 @@ final class Attempt {
       return Outcome.SKIPPED;
     }
     if (!plan.rewrites()) {
+      statistics.recordFiles(target, table.kind().orElseThrow(), location, txn.id());
       return finish(Outcome.SKIPPED);
     }
     Job job =
@@ -120,6 +127,7 @@ final class Attempt {
       pastPointOfNoReturn = true;
       result = verified.publish();
     }
+    statistics.recordFiles(target, job.format().kind(), location, txn.id());
     finish(Outcome.COMPACTED);
     report(result);
     return Outcome.COMPACTED;

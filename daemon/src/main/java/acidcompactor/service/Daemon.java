@@ -59,8 +59,8 @@ public final class Daemon implements AutoCloseable {
     if (roles.contains(Role.INITIATOR)) {
       tasks.add(
           task("initiator", config.get(Settings.CHECK_INTERVAL), new Initiator(services)::pass));
-      tasks.add(task("recovery", RECOVERY_INTERVAL, new Recovery(services)::pass));
     }
+    tasks.add(task("recovery", RECOVERY_INTERVAL, new Recovery(services)::pass));
     if (roles.contains(Role.CLEANER)) {
       tasks.add(
           task("cleaner", config.get(Settings.CLEANER_INTERVAL), new Cleaner(services)::pass));
@@ -74,8 +74,8 @@ public final class Daemon implements AutoCloseable {
   /** One initiator pass, the whole queue, and one cleaner pass. Returns the number of failures. */
   public int runOnce() throws IOException {
     int failures = 0;
+    new Recovery(services).pass();
     if (roles.contains(Role.INITIATOR)) {
-      new Recovery(services).pass();
       failures += new Initiator(services).pass();
     }
     List<Future<Integer>> drains =

@@ -143,7 +143,11 @@ public final class Initiator {
     }
     CompactionType type = assessment.due().get();
     Plan plan = Planner.plan(type, selection, view.now, config.get(Settings.SINGLE_RENAME));
-    if (plan.rewrites() || (plan.action() == Plan.Action.CLEAN_ONLY && !history.awaitsCleaning())) {
+    boolean needsCleaning =
+        plan.action() == Plan.Action.CLEAN_ONLY
+            && !history.awaitsCleaning()
+            && view.policy.allowsCleanup(partition);
+    if (plan.rewrites() || needsCleaning) {
       submit(view, partition.target(), type, assessment.explanation());
     } else {
       LOG.debug("Due, but not queued. {}", plan.explanation());
@@ -158,7 +162,10 @@ public final class Initiator {
     Target table = Target.of(view.policy.table().name());
     History history = view.history(table);
     Aborts aborts = Aborts.onRecord(view.now, view.old);
-    if (aborts.exceed(view.thresholds) && !history.awaitsCleaning() && isAvailable(history)) {
+    if (aborts.exceed(view.thresholds)
+        && !history.awaitsCleaning()
+        && view.policy.allowsCleanup(Partition.wholeOf(view.policy.table()))
+        && isAvailable(history)) {
       submit(
           view,
           table,

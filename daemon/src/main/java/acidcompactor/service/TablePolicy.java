@@ -9,7 +9,6 @@ import acidcompactor.metastore.Partition;
 import acidcompactor.metastore.Request;
 import acidcompactor.metastore.Table;
 import acidcompactor.model.CompactionException;
-import acidcompactor.orc.Schemas;
 import acidcompactor.plan.Thresholds;
 import acidcompactor.run.TableFormat;
 import acidcompactor.run.Verification;
@@ -68,18 +67,10 @@ record TablePolicy(Config config, Table table, Map<String, String> database) {
     return overridden(Settings.VERIFY, "", properties(request));
   }
 
-  /** The table's own columns, never the partition's, which may be older. */
   TableFormat format(Partition partition, Request request) throws CompactionException {
     Map<String, String> properties = new HashMap<>(config.formatDefaults());
     properties.putAll(properties(request));
-    return new TableFormat(
-        table.kind().orElseThrow(),
-        Optional.of(
-            Schemas.ofColumns(
-                table.columns().stream().map(Table.Column::name).toList(),
-                table.columns().stream().map(Table.Column::type).toList())),
-        properties,
-        false);
+    return StorageFormats.of(table, partition.storage(), properties);
   }
 
   private Map<String, String> properties(Request request) {

@@ -7,6 +7,7 @@ import acidcompactor.orc.OrcInput;
 import acidcompactor.orc.OrcProperties;
 import acidcompactor.testing.Folders;
 import acidcompactor.testing.HiveFixture;
+import acidcompactor.testing.OrcFiles;
 import com.google.gson.JsonObject;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -21,6 +22,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class DirCommandsTest {
   @TempDir Path table;
@@ -99,6 +101,67 @@ class DirCommandsTest {
     }
 
     assertThat(found).containsExactly(CompressionKind.SNAPPY, true, CompressionKind.ZLIB, false);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"orc", "parquet", "avro", "text"})
+  void compactRecognisesAnInsertOnlyTable(String format) throws IOException {
+    HiveFixture fixture = HiveFixture.named("insert-only-" + format);
+    String writeIds = "--write-ids=" + fixture.text("writeIds");
+    fixture.copyTo(table);
+
+    for (String type : List.of("minor", "major")) {
+      Path copy = fixture.copyTo(table.resolve("_" + type));
+      JsonObject result =
+          Cli.run("dir", "compact", copy, writeIds, "--type", type, "--clean", "--json").json();
+
+      assertThat(result.get("reasons").toString()).contains("insert-only table in " + format);
+      assertThat(result.get("rowsOut").getAsLong()).isEqualTo(5);
+      if (format.equals("orc")) {
+        assertThat(Cli.run("dir", "cat", table, writeIds).lines())
+            .isEqualTo(fixture.expectedRows());
+        assertThat(Cli.run("dir", "cat", copy).lines()).isEqualTo(fixture.expectedRows());
+      }
+    }
+  }
+
+  @Test
+  void compactRefusesWhatMayNotBeOneTransactionalTable() throws IOException {
+    new OrcFiles(9).writePlain(table.resolve("a/000000_0"), OrcFiles.inserts(0, 3));
+    new OrcFiles(9).writePlain(table.resolve("b/000000_0"), OrcFiles.inserts(0, 3));
+    Map<String, Integer> before = Folders.fingerprint(table);
+
+    Cli.run("dir", "compact", table, "--type=major", "--assume-committed", "--clean")
+        .fails(1, "--kind");
+
+    assertThat(Folders.fingerprint(table)).isEqualTo(before);
+  }
+
+  @Test
+  void compactAsksAboutLinesThatLookLikeHeaders() throws IOException {
+    for (int id = 1; id <= 2; id++) {
+      Path delta = Files.createDirectory(table.resolve("delta_" + id + "_" + id + "_0"));
+      Files.writeString(delta.resolve("000000_0"), "id\n" + id + "\n");
+    }
+    Object[] command = {"dir", "compact", table, "--type=major", "--assume-committed", "--json"};
+    Cli.run(command).fails(1, "--set skip.header.line.count=N");
+
+    command[5] = "--set=skip.header.line.count=1";
+    Cli.run(command).succeeds();
+
+    assertThat(table.resolve("base_0000002/000000_0")).hasContent("id\n1\n2\n");
+  }
+
+  @Test
+  void compactReportsThePartitionsThatItFinishedBeforeAFailure() throws IOException {
+    HiveFixture.named("updates").copyTo(table.resolve("p=1"));
+    HiveFixture.named("updates").copyTo(table.resolve("p=2"));
+    Files.writeString(table.resolve("p=2/delta_0000001_0000001_0000/bucket_00000_0"), "damaged");
+
+    Cli result = Cli.run("dir", "compact", table, "--type=major", "--assume-committed", "--json");
+
+    assertThat(result.fails(1, "p=2/delta_0000001").out())
+        .contains("\"failed\"", "p=1/base_0000004");
   }
 
   @Test

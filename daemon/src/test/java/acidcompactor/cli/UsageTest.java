@@ -45,6 +45,12 @@ class UsageTest {
     Cli.run("sql", "select 1").fails(2, "line 1, column 1");
     Cli.run("sql", "show compactions", "--metastore", "http://x").fails(2, "thrift://HOST:PORT");
     Cli.run("sql", "show compactions", "--conf", "absent.xml").fails(2, "absent.xml");
+    Cli.run(
+            "run",
+            "--set=acid.compactor.singel.rename=true",
+            "--set=hive.metastore.sasl.enabled=true",
+            "--metastore=thrift://127.0.0.1:1")
+        .fails(2, "unknown setting acid.compactor.singel.rename in --set", "sasl.enabled is true");
     Cli.run("run", "--set", "novalue").fails(2, "KEY=VALUE");
   }
 }

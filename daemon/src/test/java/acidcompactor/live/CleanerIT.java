@@ -72,5 +72,9 @@ class CleanerIT extends LiveHive {
 
     assertThat(names("")).hasSize(3);
     assertThat(lastMessage()).contains("no_cleanup");
+
+    hive("insert overwrite table t values (5,'e')");
+    once(Role.INITIATOR);
+    assertThat(states()).containsExactly("refused");
   }
 }

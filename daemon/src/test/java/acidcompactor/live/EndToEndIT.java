@@ -65,13 +65,33 @@ class EndToEndIT extends LiveHive {
   }
 
   @Test
+  void hiveReadsAndDeletesFromCopiedStripes() throws IOException {
+    hive(
+        "create table t (id int, v string) stored as orc tblproperties ('transactional'='true',"
+            + " 'orc.stripe.size'='8192', 'orc.compress.size'='4096',"
+            + " 'orc.bloom.filter.columns'='v')",
+        "insert into t select i, concat('v', i) from " + numbers(30_000),
+        "insert into t values (30000, 'last')",
+        "delete from t where id between 12000 and 12099");
+    String summary = "select count(*), sum(hash(id, v, ROW__ID.writeid, ROW__ID.rowid)) from t";
+
+    assertCompactsToOneBase(summary, "major");
+
+    assertThat(registry.counter("acid.compactor.stripes", "handling", "copied").count())
+        .isGreaterThan(3);
+    assertThat(select("select id from t where v = 'v29000'")).containsExactly("29000");
+    hive("delete from t where id % 5000 = 4999");
+    assertThat(select("select count(id), sum(if(id % 5000 = 4999, 1, 0)) from t"))
+        .containsExactly("29895\t0");
+  }
+
+  @Test
   void twoWorkersCompactABucketedPartitionedTableAtOnce() throws IOException {
     hive(
         "create table t (id int, v string) partitioned by (p string) clustered by (id) into 3"
             + " buckets"
             + ACID,
-        "insert into t select i, concat('v', i), if(i < 20, 'x', 'y') from (select"
-            + " posexplode(split(space(39), ' ')) as (i, s)) n",
+        "insert into t select i, concat('v', i), if(i < 20, 'x', 'y') from " + numbers(40),
         "insert into t values (100,'a','x'), (101,'b','y')",
         "delete from t where id % 7 = 0");
     List<String> before = rowsWithIds();

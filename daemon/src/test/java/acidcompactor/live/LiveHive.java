@@ -7,7 +7,9 @@ import acidcompactor.config.Config;
 import acidcompactor.config.SiteFiles;
 import acidcompactor.metastore.Identity;
 import acidcompactor.metastore.Metastore;
+import acidcompactor.metastore.Partition;
 import acidcompactor.metastore.QueueEntry;
+import acidcompactor.metastore.Storage;
 import acidcompactor.metastore.TableName;
 import acidcompactor.metastore.thrift.ThriftMetastore;
 import acidcompactor.metrics.Metrics;
@@ -21,13 +23,13 @@ import acidcompactor.storage.FileSystems;
 import acidcompactor.storage.Location;
 import acidcompactor.testing.FaultyFileSystem;
 import acidcompactor.testing.Folders;
+import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
-import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
@@ -41,6 +43,9 @@ import org.junit.jupiter.api.BeforeEach;
 abstract class LiveHive {
   static final Path ROOT = Path.of(System.getProperty("project.root"));
   static final String ACID = " stored as orc tblproperties ('transactional'='true')";
+  static final String INSERT_ONLY =
+      "'transactional'='true', 'transactional_properties'='insert_only'";
+  static final String WITH_IDS = "select ROW__ID, * from t";
   static final Map<String, String> IMPATIENT =
       Map.of(
           "hive.compactor.cleaner.retention.time.seconds", "0",
@@ -50,10 +55,11 @@ abstract class LiveHive {
           "acid.compactor.verify", "full",
           "acid.compactor.http.port", "0");
 
-  private static final Map<HiveVersion, Sandbox> SANDBOXES = new EnumMap<>(HiveVersion.class);
+  private static final Map<List<Object>, Sandbox> SANDBOXES = new HashMap<>();
   private static final AtomicInteger DATABASES = new AtomicInteger();
 
   final Map<String, String> settings = new HashMap<>(IMPATIENT);
+  final MeterRegistry registry = new SimpleMeterRegistry();
   Sandbox sandbox;
   HiveSession session;
   Metastore metastore;
@@ -66,20 +72,29 @@ abstract class LiveHive {
     return HiveVersion.HIVE_4_1;
   }
 
-  static Sandbox startSandbox(HiveVersion version) throws IOException {
+  /** A stock metastore, which checks its clients' capabilities. The sandbox's default does not. */
+  Map<String, String> hiveSettings() {
+    return Map.of(
+        "metastore.metadata.transformer.class",
+        "org.apache.hadoop.hive.metastore.MetastoreDefaultTransformer");
+  }
+
+  static Sandbox startSandbox(HiveVersion version, Map<String, String> extra) throws IOException {
     Path directory = Files.createTempDirectory(Path.of("target").toAbsolutePath(), "sandbox");
     // So that the metastore forgets an abort soon after we allow it.
-    Map<String, String> settings = Map.of("metastore.acid.txn.cleaner.interval", "1s");
+    Map<String, String> settings = new HashMap<>(extra);
+    settings.put("metastore.acid.txn.cleaner.interval", "1s");
     return Sandbox.start(
         new Sandbox.Options(ROOT, directory, version, false, settings), line -> {});
   }
 
   @BeforeEach
   void createDatabase() throws IOException {
-    if (!SANDBOXES.containsKey(version())) {
-      SANDBOXES.put(version(), startSandbox(version()));
+    List<Object> key = List.of(version(), hiveSettings());
+    if (!SANDBOXES.containsKey(key)) {
+      SANDBOXES.put(key, startSandbox(version(), hiveSettings()));
     }
-    sandbox = SANDBOXES.get(version());
+    sandbox = SANDBOXES.get(key);
     database = "db" + DATABASES.incrementAndGet();
     t = new TableName(database, "t");
     session = sandbox.connect();
@@ -126,7 +141,7 @@ abstract class LiveHive {
   }
 
   List<String> rowsWithIds() throws IOException {
-    return select("select ROW__ID, * from t");
+    return select(WITH_IDS);
   }
 
   Config config() {
@@ -143,12 +158,7 @@ abstract class LiveHive {
               location.path());
         };
     return new Services(
-        metastore,
-        faulty,
-        config(),
-        clock,
-        new Metrics(new SimpleMeterRegistry()),
-        Identity.ofThisProcess());
+        metastore, faulty, config(), clock, new Metrics(registry), Identity.ofThisProcess());
   }
 
   /** One pass of some roles. Returns the number of failures. */
@@ -171,6 +181,47 @@ abstract class LiveHive {
     assertThat(once(Role.WORKER)).as("failures in %s", queue()).isZero();
   }
 
+  /** Shows that Hive reads the same before each compaction, after it, and after its cleaning. */
+  void assertUnchangedBy(String query, String... types) throws IOException {
+    List<String> before = select(query);
+    for (String type : types) {
+      compact(type);
+      assertThat(select(query)).as("after a %s compaction", type).isEqualTo(before);
+      clean();
+      assertThat(select(query)).as("after cleaning a %s compaction", type).isEqualTo(before);
+    }
+  }
+
+  void assertCompactsToOneBase(String query, String... types) throws IOException {
+    assertUnchangedBy(query, types);
+    for (Partition partition :
+        metastore.catalog().partitions(metastore.catalog().table(t).orElseThrow())) {
+      assertThat(Folders.names(local(partition.storage())))
+          .as("%s, with %s", partition.target(), queue())
+          .singleElement()
+          .asString()
+          .startsWith("base_");
+    }
+  }
+
+  static Path local(Storage storage) {
+    return Path.of(new org.apache.hadoop.fs.Path(storage.location()).toUri().getPath());
+  }
+
+  /** The data files of a table or partition that has one directory. */
+  List<Path> dataFiles() throws IOException {
+    Path only = directory().resolve(Folders.names(directory()).get(0));
+    return Folders.names(only).stream()
+        .filter(name -> !name.matches("[_.].*"))
+        .map(only::resolve)
+        .toList();
+  }
+
+  /** A query that gives the numbers from 0 to {@code count - 1}, as column i. */
+  static String numbers(int count) {
+    return "(select posexplode(split(space(" + (count - 1) + "), ' ')) as (i, s)) n";
+  }
+
   void clean() throws IOException {
     assertThat(once(Role.CLEANER)).isZero();
   }
@@ -189,8 +240,7 @@ abstract class LiveHive {
   }
 
   Path directory() throws IOException {
-    String location = metastore.catalog().table(t).orElseThrow().storage().location();
-    return Path.of(new org.apache.hadoop.fs.Path(location).toUri().getPath());
+    return local(metastore.catalog().table(t).orElseThrow().storage());
   }
 
   /** The names in the table's directory, with transaction numbers left out. */

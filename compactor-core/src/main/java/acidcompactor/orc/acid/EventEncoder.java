@@ -41,7 +41,7 @@ final class EventEncoder implements Closeable {
       origin = file;
     }
     keys = new KeyRange(keys == null ? batch.firstKey() : keys.first(), batch.lastKey());
-    emit(encoder.add(batch.vectors()));
+    emit(encoder.add(batch.vectors(), file));
   }
 
   void flush() throws IOException {

@@ -1,7 +1,6 @@
 package acidcompactor.orc.acid;
 
 import acidcompactor.model.CompactionException;
-import acidcompactor.model.DataFile;
 import acidcompactor.model.DirectoryName;
 import acidcompactor.model.RowKey;
 import acidcompactor.orc.OrcAssembler;
@@ -60,14 +59,8 @@ final class EventFileWriter implements Closeable {
             Events.KEY_INDEX, keyIndex.toString(),
             Events.STATS, Events.stats(operation, file.rows()),
             Events.VERSION, "2"));
-    long length = staged.fs().getFileStatus(staged.resolve(path)).getLen();
     EventFileCheck.check(
-        staged,
-        new DataFile(path, length, false),
-        context.format(),
-        operation,
-        expectedRows,
-        absent);
+        staged, context.staging().file(path), context.format(), operation, expectedRows, absent);
   }
 
   OrcAssembler open() throws IOException {

@@ -8,7 +8,6 @@ import acidcompactor.model.KeyRange;
 import acidcompactor.model.Progress;
 import acidcompactor.model.RowKey;
 import acidcompactor.orc.FileTraits;
-import acidcompactor.orc.InferredFormat;
 import acidcompactor.orc.OrcInput;
 import acidcompactor.orc.OrcProperties;
 import acidcompactor.plan.Inputs;
@@ -37,7 +36,6 @@ public final class Survey {
   private final NavigableMap<Integer, Bucket> buckets = new TreeMap<>();
   private final Map<FileTraits, FileTraits> sharedTraits = new HashMap<>();
   private final List<InputFile> files = new ArrayList<>();
-  private Optional<InputFile> newestIndexed = Optional.empty();
 
   /** The inputs that have one number in their names. */
   record Bucket(int number, List<InputFile> inserts, List<InputFile> deletes) {}
@@ -62,17 +60,6 @@ public final class Survey {
   /** How each file was written, oldest first. */
   public List<FileTraits> traits() {
     return files.stream().map(InputFile::traits).toList();
-  }
-
-  /** The properties of the newest file that is typical of its table: streaming ones are not. */
-  public Map<String, String> inferProperties() throws IOException {
-    if (newestIndexed.isEmpty()) {
-      return Map.of();
-    }
-    InputFile file = newestIndexed.get();
-    try (OrcInput input = OrcInput.open(partition, file.path(), file.length(), properties, true)) {
-      return InferredFormat.properties(input);
-    }
   }
 
   Collection<Bucket> buckets() {
@@ -116,9 +103,6 @@ public final class Survey {
     Bucket bucket =
         buckets.computeIfAbsent(number, n -> new Bucket(n, new ArrayList<>(), new ArrayList<>()));
     (deletes ? bucket.deletes() : bucket.inserts()).add(file);
-    if (!deletes && file.traits().rowIndexStride() > 0) {
-      newestIndexed = Optional.of(file);
-    }
   }
 
   private static KeyRange eventBounds(OrcInput input, Optional<AcidDirectory> directory)

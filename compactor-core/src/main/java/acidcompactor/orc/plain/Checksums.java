@@ -13,7 +13,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import org.apache.orc.TypeDescription;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,19 +25,26 @@ public final class Checksums {
   private final List<String> labels = new ArrayList<>(List.of("number of events", "row ids"));
   private final Map<Integer, long[]> buckets = new TreeMap<>();
 
-  public Checksums(TypeDescription rowType) {
-    rowType.getFieldNames().forEach(name -> labels.add("values of column " + name));
+  /** Takes what to call each column in a message. */
+  public Checksums(List<String> columns) {
+    labels.addAll(columns);
   }
 
   public void add(Event event) {
-    long[] sums = buckets.computeIfAbsent(event.file(), unused -> new long[labels.size()]);
     RowKey key = event.key();
-    long identity =
-        mix(mix(mix(mix(1, key.writeId()), key.bucket()), key.rowId()), event.writeId());
+    add(
+        event.file(),
+        mix(mix(mix(mix(1, key.writeId()), key.bucket()), key.rowId()), event.writeId()),
+        event.row());
+  }
+
+  /** Adds a row. Its identity ties its columns together; a row without one is a single value. */
+  public void add(int bucket, long identity, List<? extends @Nullable Object> row) {
+    long[] sums = buckets.computeIfAbsent(bucket, unused -> new long[labels.size()]);
     sums[0]++;
     sums[1] += identity;
-    for (int i = 0; i < event.row().size(); i++) {
-      sums[i + 2] += hash(identity, event.row().get(i));
+    for (int i = 0; i < row.size(); i++) {
+      sums[i + 2] += hash(identity, row.get(i));
     }
   }
 
@@ -52,7 +58,7 @@ public final class Checksums {
       long[] theirs = expected.buckets.getOrDefault(number, none);
       int first = Arrays.mismatch(ours, theirs);
       if (first == 0) {
-        return Optional.of("bucket " + number + " has " + ours[0] + " events, not " + theirs[0]);
+        return Optional.of("bucket " + number + " has " + ours[0] + " rows, not " + theirs[0]);
       }
       if (first > 0) {
         return Optional.of("the " + labels.get(first) + " differ in bucket " + number);

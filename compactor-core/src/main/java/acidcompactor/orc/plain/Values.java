@@ -31,7 +31,8 @@ import org.jspecify.annotations.Nullable;
 public final class Values {
   private Values() {}
 
-  static List<@Nullable Object> struct(TypeDescription type, ColumnVector[] fields, int row) {
+  public static List<@Nullable Object> struct(
+      TypeDescription type, ColumnVector[] fields, int row) {
     List<@Nullable Object> values = new ArrayList<>(fields.length);
     for (int i = 0; i < fields.length; i++) {
       values.add(value(type.getChildren().get(i), fields[i], row));
@@ -39,7 +40,7 @@ public final class Values {
     return values;
   }
 
-  static @Nullable Object value(TypeDescription type, ColumnVector column, int position) {
+  public static @Nullable Object value(TypeDescription type, ColumnVector column, int position) {
     int row = column.isRepeating ? 0 : position;
     if (!column.noNulls && column.isNull[row]) {
       return null;

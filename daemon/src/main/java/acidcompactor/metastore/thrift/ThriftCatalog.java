@@ -9,6 +9,7 @@ import acidcompactor.metastore.Table;
 import acidcompactor.metastore.TableName;
 import acidcompactor.metastore.Target;
 import acidcompactor.model.SortColumn;
+import acidcompactor.model.WriteIds;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -92,7 +93,8 @@ final class ThriftCatalog implements Catalog {
                         .toList(),
                     table.getPartitionKeys().stream().map(FieldSchema::getName).toList(),
                     storage(table.getSd()),
-                    orEmpty(table.getParameters())));
+                    orEmpty(table.getParameters()),
+                    table.getWriteId()));
   }
 
   @Override
@@ -123,11 +125,34 @@ final class ThriftCatalog implements Catalog {
               new Partition(
                   new Target(table, Optional.of(name)),
                   storage(found.getSd()),
-                  orEmpty(found.getParameters())));
+                  orEmpty(found.getParameters()),
+                  found.getWriteId()));
         }
       }
     }
     return partitions;
+  }
+
+  @Override
+  public void updateStatistics(Target target, Map<String, String> values, WriteIds snapshot)
+      throws MetastoreException {
+    TableName table = target.table();
+    ThriftStatistics change = new ThriftStatistics(table, values, snapshot);
+    connections.change(
+        "update the statistics of " + target,
+        client -> {
+          if (target.partition().isEmpty()) {
+            var alter = change.request(client.get_table_req(request(table)).getTable());
+            alter.setProcessorCapabilities(CAPABILITIES);
+            alter.setProcessorIdentifier(PROCESSOR);
+            client.alter_table_req(alter);
+            return;
+          }
+          var byName = request(table, List.of(target.partition().get()));
+          for (var partition : client.get_partitions_by_names_req(byName).getPartitions()) {
+            client.alter_partitions_req(change.request(partition));
+          }
+        });
   }
 
   @Override

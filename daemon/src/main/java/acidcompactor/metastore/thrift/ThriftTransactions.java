@@ -83,13 +83,7 @@ final class ThriftTransactions implements Transactions {
   @Override
   public WriteIds writeIds(TableName table, Txns txns) throws MetastoreException {
     GetValidWriteIdsRequest request = new GetValidWriteIdsRequest(List.of(table.toString()));
-    request.setValidTxnList(
-        String.join(
-            ":",
-            Long.toString(txns.highWatermark()),
-            Long.toString(txns.open().lowest().orElse(Long.MAX_VALUE)),
-            spelledOut(txns.open()),
-            spelledOut(txns.aborted())));
+    request.setValidTxnList(text(txns.highWatermark(), txns.open(), txns.aborted()));
     TableValidWriteIds reply =
         connections
             .read("list the writes of " + table, client -> client.get_valid_write_ids(request))
@@ -183,6 +177,16 @@ final class ThriftTransactions implements Transactions {
 
   private static Lock lock(LockResponse reply) {
     return new Lock(reply.getLockid(), reply.getState() == LockState.ACQUIRED);
+  }
+
+  /** Hive's {@code highWatermark:minOpen:open:aborted}. */
+  static String text(long highWatermark, IdSet open, IdSet aborted) {
+    return String.join(
+        ":",
+        Long.toString(highWatermark),
+        Long.toString(open.lowest().orElse(Long.MAX_VALUE)),
+        spelledOut(open),
+        spelledOut(aborted));
   }
 
   private static String spelledOut(IdSet ids) {

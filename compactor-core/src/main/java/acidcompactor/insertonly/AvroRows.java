@@ -1,0 +1,207 @@
+package acidcompactor.insertonly;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import acidcompactor.model.CompactionException;
+import acidcompactor.model.DataFile;
+import acidcompactor.model.Progress;
+import acidcompactor.model.SortColumn;
+import acidcompactor.storage.Location;
+import java.io.ByteArrayOutputStream;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.avro.LogicalTypes;
+import org.apache.avro.Schema;
+import org.apache.avro.file.CodecFactory;
+import org.apache.avro.file.DataFileConstants;
+import org.apache.avro.file.DataFileStream;
+import org.apache.avro.file.DataFileWriter;
+import org.apache.avro.generic.GenericDatumReader;
+import org.apache.avro.generic.GenericDatumWriter;
+import org.apache.avro.generic.GenericRecord;
+import org.apache.avro.io.BinaryEncoder;
+import org.apache.avro.io.EncoderFactory;
+import org.apache.avro.util.Utf8;
+import org.apache.hadoop.fs.FSDataInputStream;
+import org.apache.hadoop.fs.Path;
+
+/** Avro: blocks are copied, or their records gathered into new ones, under the writer's schema. */
+final class AvroRows implements RowFormat<GenericRecord> {
+  private static final int ROWS_OF_A_LARGE_BLOCK = 500;
+  private static final int BYTES_OF_A_LARGE_BLOCK = 16 * 1024;
+  private static final Set<String> CODECS =
+      Set.of("null", "deflate", "snappy", "zstandard", "bzip2");
+
+  /** The metadata says which time zone and calendar a reader applies. */
+  private record Signature(Schema schema, String codec, Map<String, ByteBuffer> metadata) {}
+
+  private static Signature signature(Part part) {
+    return (Signature) part.signature().orElseThrow();
+  }
+
+  private static DataFileStream<GenericRecord> open(InputStream in) throws IOException {
+    try {
+      return new DataFileStream<>(in, new GenericDatumReader<>());
+    } catch (IOException | RuntimeException e) {
+      in.close();
+      throw e;
+    }
+  }
+
+  @Override
+  public Part inspect(Location directory, DataFile file) throws IOException {
+    Path path = directory.resolve(file.path());
+    try (DataFileStream<GenericRecord> stream = open(directory.fs().open(path))) {
+      String codec =
+          Objects.requireNonNullElse(stream.getMetaString(DataFileConstants.CODEC), "null");
+      if (!CODECS.contains(codec) || stream.getSchema().getType() != Schema.Type.RECORD) {
+        throw CompactionException.refused(
+            "%s is compressed with %s, or holds no records. Leave this table to Hive's own worker."
+                .formatted(directory.display(file.path()), codec));
+      }
+      Map<String, ByteBuffer> metadata = new HashMap<>();
+      for (String key : stream.getMetaKeys()) {
+        if (!key.startsWith("avro.")) {
+          metadata.put(key, ByteBuffer.wrap(stream.getMeta(key)));
+        }
+      }
+      long rows = 0;
+      long blocks = 0;
+      for (; stream.hasNext(); stream.nextBlock()) {
+        rows += stream.getBlockCount();
+        blocks++;
+      }
+      requireWhole(directory, file);
+      Signature signature = new Signature(stream.getSchema(), codec, metadata);
+      return new Part(directory, file, Optional.of(signature), rows, blocks);
+    }
+  }
+
+  /** Avro's reader takes a cut-off block for the end. A whole file ends in its header's marker. */
+  private static void requireWhole(Location directory, DataFile file) throws IOException {
+    byte[] marker = new byte[DataFileConstants.SYNC_SIZE];
+    try (FSDataInputStream in = directory.fs().open(directory.resolve(file.path()))) {
+      var header = org.apache.avro.io.DecoderFactory.get().directBinaryDecoder(in, null);
+      header.skipFixed(DataFileConstants.MAGIC.length);
+      for (long entries = header.readMapStart(); entries > 0; entries = header.mapNext()) {
+        for (long i = 0; i < entries; i++) {
+          header.skipString();
+          header.skipBytes();
+        }
+      }
+      header.readFixed(marker);
+      byte[] last = new byte[marker.length];
+      in.readFully(file.length() - last.length, last);
+      if (!Arrays.equals(marker, last)) {
+        throw new EOFException("its last block is cut off");
+      }
+    }
+  }
+
+  @Override
+  public Rows<GenericRecord> read(Part part) throws IOException {
+    DataFileStream<GenericRecord> stream = open(part.open());
+    return new Rows<>() {
+      @Override
+      public Optional<GenericRecord> next() {
+        return stream.hasNext() ? Optional.of(stream.next()) : Optional.empty();
+      }
+
+      @Override
+      public void close() throws IOException {
+        stream.close();
+      }
+    };
+  }
+
+  @Override
+  public Output<GenericRecord> write(Part like, OutputStream out) throws IOException {
+    Signature signature = signature(like);
+    DataFileWriter<GenericRecord> writer = new DataFileWriter<>(new GenericDatumWriter<>());
+    writer.setCodec(CodecFactory.fromString(signature.codec));
+    signature.metadata.forEach((key, value) -> writer.setMeta(key, SortKeys.bytes(value)));
+    // A flush of ours forces the file to disk.
+    writer.setFlushOnEveryBlock(false);
+    writer.create(signature.schema, out);
+    return new Output<>() {
+      @Override
+      public void add(GenericRecord row) throws IOException {
+        writer.append(row);
+      }
+
+      @Override
+      public Copied addAll(Part part, Progress progress) throws IOException {
+        long length = part.file().length();
+        boolean large =
+            length / part.units() >= BYTES_OF_A_LARGE_BLOCK
+                || part.rows() / part.units() >= ROWS_OF_A_LARGE_BLOCK;
+        if (large) {
+          try (DataFileStream<GenericRecord> stream = open(part.open())) {
+            writer.appendAllFrom(stream, false);
+          }
+        } else {
+          forEach(part, progress, this::add);
+        }
+        progress.advance(length);
+        return large ? new Copied(part.units(), length) : Copied.NOTHING;
+      }
+
+      @Override
+      public void finish() throws IOException {
+        writer.close();
+      }
+
+      @Override
+      public void close() {}
+    };
+  }
+
+  @Override
+  public Optional<Key<GenericRecord>> sortKey(Part part, SortColumn column) {
+    List<Schema.Field> fields = signature(part).schema.getFields();
+    int index =
+        FileLayout.indexOf(fields.stream().map(Schema.Field::name).toList(), column).orElse(-1);
+    if (index < 0) {
+      return Optional.empty();
+    }
+    Schema field = fields.get(index).schema();
+    List<Schema> types =
+        (field.isUnion() ? field.getTypes() : List.of(field))
+            .stream().filter(type -> type.getType() != Schema.Type.NULL).toList();
+    Set<Schema.Type> ordered = EnumSet.range(Schema.Type.STRING, Schema.Type.BOOLEAN);
+    if (types.size() != 1 || !ordered.contains(types.get(0).getType())) {
+      return Optional.empty();
+    }
+    boolean decimal = types.get(0).getLogicalType() instanceof LogicalTypes.Decimal;
+    return Optional.of(
+        row -> {
+          Object value = row.get(index);
+          if (value instanceof Utf8 text) {
+            return ByteBuffer.wrap(text.getBytes(), 0, text.getByteLength());
+          }
+          if (value instanceof String text) {
+            return UTF_8.encode(text);
+          }
+          return decimal && value instanceof ByteBuffer bytes ? SortKeys.signed(bytes) : value;
+        });
+  }
+
+  @Override
+  public Object content(GenericRecord row) throws IOException {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    BinaryEncoder encoder = EncoderFactory.get().directBinaryEncoder(bytes, null);
+    new GenericDatumWriter<GenericRecord>(row.getSchema()).write(row, encoder);
+    return ByteBuffer.wrap(bytes.toByteArray());
+  }
+}

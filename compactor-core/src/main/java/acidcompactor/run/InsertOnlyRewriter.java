@@ -1,0 +1,39 @@
+package acidcompactor.run;
+
+import acidcompactor.insertonly.FileLayout;
+import acidcompactor.insertonly.FileMerger;
+import acidcompactor.model.CompactionException;
+import acidcompactor.model.DirectoryName;
+import acidcompactor.model.Progress;
+import acidcompactor.model.Rewritten;
+import acidcompactor.plan.Inputs;
+import acidcompactor.pool.TaskPool;
+import acidcompactor.storage.Location;
+import acidcompactor.storage.Staging;
+import java.io.IOException;
+import java.util.Optional;
+
+/** Compacts an insert-only table. */
+final class InsertOnlyRewriter implements Rewriter {
+  private final Job job;
+  private final FileMerger<?> merger;
+
+  InsertOnlyRewriter(Job job, FileLayout layout, Progress progress) throws IOException {
+    this.job = job;
+    this.merger = FileMerger.of(job.partition(), job.plan().inputs(), layout, progress);
+  }
+
+  @Override
+  public Rewritten rewrite(Staging staging, TaskPool pool, Progress progress) throws IOException {
+    DirectoryName.Kind kind = job.isMajor() ? DirectoryName.Kind.BASE : DirectoryName.Kind.DELTA;
+    return merger.write(staging, job.output(kind), pool);
+  }
+
+  @Override
+  public void verifyFully(Location staged, Inputs outputs, Progress progress) throws IOException {
+    Optional<String> difference = merger.differenceOf(staged, outputs);
+    if (difference.isPresent()) {
+      throw CompactionException.wrongOutput(outputs.directories().get(0), difference.get());
+    }
+  }
+}

@@ -1,0 +1,85 @@
+package acidcompactor.service;
+
+import acidcompactor.insertonly.DelimitedField;
+import acidcompactor.insertonly.FileLayout;
+import acidcompactor.metastore.Storage;
+import acidcompactor.metastore.Table;
+import acidcompactor.model.CompactionException;
+import acidcompactor.model.FileFormat;
+import acidcompactor.model.TableKind;
+import acidcompactor.orc.Schemas;
+import acidcompactor.run.TableFormat;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.orc.TypeDescription;
+
+/** Which of Hive's storage formats we can merge. */
+final class StorageFormats {
+  private static final String IO = "org.apache.hadoop.hive.ql.io.";
+  private static final String SERDE = "org.apache.hadoop.hive.serde2.";
+  private static final Map<String, FileFormat> INPUT_FORMATS =
+      Map.of(
+          IO + "orc.OrcInputFormat",
+          FileFormat.ORC,
+          IO + "parquet.MapredParquetInputFormat",
+          FileFormat.PARQUET,
+          IO + "avro.AvroContainerInputFormat",
+          FileFormat.AVRO,
+          "org.apache.hadoop.mapred.TextInputFormat",
+          FileFormat.TEXT);
+
+  // Another SerDe might keep state from one row to the next, or care where a file starts.
+  private static final Set<String> SERDES =
+      Set.of(
+          IO + "orc.OrcSerde",
+          IO + "parquet.serde.ParquetHiveSerDe",
+          SERDE + "avro.AvroSerDe",
+          SERDE + "lazy.LazySimpleSerDe",
+          SERDE + "OpenCSVSerde",
+          SERDE + "JsonSerDe",
+          SERDE + "RegexSerDe",
+          SERDE + "MultiDelimitSerDe",
+          "org.apache.hive.hcatalog.data.JsonSerDe");
+
+  private StorageFormats() {}
+
+  /**
+   * The format of a partition, under the table's own columns: the partition's may be older.
+   *
+   * @param properties the table's, as they apply to this compaction
+   */
+  static TableFormat of(Table table, Storage storage, Map<String, String> properties)
+      throws CompactionException {
+    FileFormat format = INPUT_FORMATS.get(storage.inputFormat());
+    boolean fullAcid = table.kind().orElseThrow() == TableKind.FULL_ACID;
+    if (format == null
+        || !SERDES.contains(storage.serde())
+        || (fullAcid && format != FileFormat.ORC)) {
+      throw CompactionException.refused(
+          ("%s is read with %s and %s, whose files we cannot merge safely."
+                  + " Leave it to Hive's own worker, through a pool.")
+              .formatted(table.name(), storage.inputFormat(), storage.serde()));
+    }
+    Map<String, String> all = new HashMap<>(storage.serdeProperties());
+    all.putAll(properties);
+    if (fullAcid) {
+      return new TableFormat.FullAcid(Optional.of(columns(table)), all);
+    }
+    all.put(DelimitedField.SERDE, storage.serde());
+    return new TableFormat.InsertOnly(
+        new FileLayout(
+            format,
+            storage.buckets() > 0 ? FileLayout.Bucketing.BUCKETED : FileLayout.Bucketing.NONE,
+            storage.sortedBy(),
+            storage.sortedBy().isEmpty() ? Optional.empty() : Optional.of(columns(table)),
+            all));
+  }
+
+  private static TypeDescription columns(Table table) throws CompactionException {
+    return Schemas.ofColumns(
+        table.columns().stream().map(Table.Column::name).toList(),
+        table.columns().stream().map(Table.Column::type).toList());
+  }
+}

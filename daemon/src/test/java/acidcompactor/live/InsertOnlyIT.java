@@ -1,0 +1,135 @@
+package acidcompactor.live;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import acidcompactor.service.Role;
+import acidcompactor.testing.Folders;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class InsertOnlyIT extends LiveHive {
+  private static final String ALL = "select * from t";
+
+  @ParameterizedTest
+  @ValueSource(strings = {"orc", "parquet", "avro", "textfile"})
+  void mergesEveryFormatAcrossAnAbortAndANewColumn(String format) throws IOException {
+    hive(
+        "create table t (id int, d decimal(9,2), day date, at timestamp, a array<string>) stored as"
+            + " "
+            + format
+            + " tblproperties ("
+            + INSERT_ONLY
+            + ")",
+        "insert into t select 1, 1.25, '1500-01-01', '2024-03-10 02:30:00.123', array('x', 'y')",
+        "!abort insert into t (id) values (9)",
+        "insert into t (id) values (2), (2)",
+        "alter table t add columns (late string)",
+        "insert into t (id, late) values (3, 'new')");
+    assertUnchangedBy(ALL, "minor");
+    assertThat(names("")).containsExactly("delta_0000001_0000005_v");
+
+    hive("insert into t (id, late) values (4, 'newer')");
+    assertCompactsToOneBase(ALL, "major");
+    assertThat(dataFiles()).hasSize(format.equals("textfile") ? 1 : 2);
+    assertThat(select(ALL)).hasSize(5);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"orc", "parquet", "avro", "textfile"})
+  void keepsBucketsAndTheirOrder(String format) throws IOException {
+    hive(
+        "create table t (k int, v string, d decimal(5,1)) clustered by (k) sorted by (v, d desc)"
+            + " into 2 buckets stored as "
+            + format
+            + " tblproperties ("
+            + INSERT_ONLY
+            + ")");
+    for (int round = 0; round < 2; round++) {
+      hive(
+          "insert into t select i, if(i % 5 = 0, null, concat('v', i % 3)), if(i = 7, null, "
+              + round
+              + " - i) from "
+              + numbers(20));
+    }
+    String buckets = "select k, regexp_extract(INPUT__FILE__NAME, '/(\\\\d+)_0[^/]*$', 1) from t";
+
+    assertCompactsToOneBase(buckets, "major");
+
+    assertThat(dataFiles()).hasSize(2);
+    String firstBucket = "select v, d from t where INPUT__FILE__NAME like '%/000000_0'";
+    assertThat(hive(firstBucket))
+        .isNotEmpty()
+        .isEqualTo(hive(firstBucket + " order by v nulls first, d desc nulls last"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"GzipCodec", "BZip2Codec", "DefaultCodec", "SnappyCodec"})
+  void mergesCompressedText(String codec) throws IOException {
+    hive(
+        "set hive.exec.compress.output=true",
+        "set mapreduce.output.fileoutputformat.compress.codec=org.apache.hadoop.io.compress."
+            + codec,
+        "create table t (id int) stored as textfile tblproperties (" + INSERT_ONLY + ")",
+        "insert into t values (1), (2)",
+        "insert into t values (3)",
+        "set hive.exec.compress.output=false");
+
+    assertCompactsToOneBase(ALL, "major");
+
+    assertThat(dataFiles()).singleElement().asString().matches(".*/000000_0\\.\\w+");
+  }
+
+  @Test
+  void honoursHeadersAndFootersOfAConvertedTable(@TempDir Path incoming) throws IOException {
+    hive(
+        "create table t (id int, v string) row format delimited fields terminated by ','"
+            + " tblproperties ('skip.header.line.count'='1', 'skip.footer.line.count'='1')");
+    Files.writeString(directory().resolve("monday.csv"), "id,v\n1,a\n2,b\ntotal,2\n");
+    Files.writeString(incoming.resolve("tuesday.csv"), "id,v\r\n3,c\r\ntotal,1");
+    hive(
+        "alter table t set tblproperties ('EXTERNAL'='false', " + INSERT_ONLY + ")",
+        "load data local inpath '" + incoming + "' into table t");
+
+    assertCompactsToOneBase(ALL, "major");
+
+    assertThat(select(ALL)).containsExactly("1\ta", "2\tb", "3\tc");
+  }
+
+  @Test
+  void hiveReadsCopiedRowGroups() throws IOException {
+    hive(
+        "create table t (id int, v string) stored as parquet tblproperties ("
+            + INSERT_ONLY
+            + ", 'parquet.block.size'='65536')",
+        "insert into t select i, concat('v', i) from " + numbers(20_000),
+        "insert into t values (-1, 'small')");
+
+    assertCompactsToOneBase("select count(id), sum(hash(id, v)) from t where id != 5", "major");
+
+    assertThat(registry.counter("acid.compactor.stripes", "handling", "copied").count())
+        .isPositive();
+  }
+
+  @Test
+  void refusesAFormatThatItCannotMerge() throws IOException {
+    hive(
+        "create table t (id int) stored as sequencefile tblproperties (" + INSERT_ONLY + ")",
+        "insert into t values (1)",
+        "insert into t values (2)",
+        "alter table t compact 'major'");
+    Path directory = directory();
+    Map<String, Integer> before = Folders.fingerprint(directory);
+
+    once(Role.WORKER, Role.CLEANER);
+
+    assertThat(states()).containsExactly("refused");
+    assertThat(lastMessage()).contains("SequenceFileInputFormat", "Hive's own worker");
+    assertThat(Folders.fingerprint(directory)).isEqualTo(before);
+  }
+}

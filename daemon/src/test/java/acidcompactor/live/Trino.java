@@ -1,0 +1,163 @@
+package acidcompactor.live;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.gson.JsonArray;
+import com.google.gson.JsonElement;
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParser;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** A real Trino on loopback, with the Hive connector only. */
+final class Trino implements AutoCloseable {
+  private static final String PACKAGE = "trino-server=434";
+
+  private final HttpClient http = HttpClient.newHttpClient();
+  private final Process server;
+  private final int port;
+
+  Trino(String metastoreUri) throws Exception {
+    Path home = install().resolve("opt/trino-server");
+    Path state = Files.createTempDirectory(Path.of("target").toAbsolutePath(), "trino");
+    try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      port = free.getLocalPort();
+    }
+    Files.createSymbolicLink(
+        Files.createDirectory(state.resolve("plugin")).resolve("hive"),
+        home.resolve("plugin/hive"));
+    configure(state, metastoreUri);
+    Path log = state.resolve("server.log");
+    ProcessBuilder builder =
+        new ProcessBuilder(
+            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+            "-Xmx2g",
+            "-XX:+UseG1GC",
+            "-XX:TieredStopAtLevel=1",
+            "-Djdk.attach.allowAttachSelf=true",
+            "-Duser.timezone=UTC",
+            "-Dcom.amazonaws.sdk.disableEc2Metadata=true",
+            "-Daws.disableEc2Metadata=true",
+            "-Dconfig=etc/config.properties",
+            "-cp",
+            home.resolve("lib") + "/*",
+            "io.trino.server.TrinoServer");
+    builder.environment().put("AWS_EC2_METADATA_DISABLED", "true");
+    server =
+        builder
+            .directory(state.toFile())
+            .redirectErrorStream(true)
+            .redirectOutput(log.toFile())
+            .start();
+    Runtime.getRuntime().addShutdownHook(new Thread(this::close));
+    LiveHive.eventually(
+        "Trino has started, as told in " + log,
+        () -> !server.isAlive() || Files.readString(log).contains("SERVER STARTED"));
+    LiveHive.eventually(
+        "Trino has found its worker",
+        () ->
+            !query("system", "select 1 from system.runtime.nodes where state = 'active'")
+                .isEmpty());
+  }
+
+  private static Path install() throws Exception {
+    Path prefix = Path.of(System.getProperty("user.home"), ".cache", "acid-compactor", "trino-434");
+    Path done = prefix.resolve("installed");
+    if (!Files.exists(done)) {
+      Process micromamba =
+          new ProcessBuilder(
+                  "micromamba",
+                  "create",
+                  "-qy",
+                  "-p",
+                  prefix.toString(),
+                  "-c",
+                  "conda-forge",
+                  PACKAGE)
+              .redirectErrorStream(true)
+              .start();
+      String output = new String(micromamba.getInputStream().readAllBytes(), UTF_8);
+      assertThat(micromamba.waitFor()).as(output).isZero();
+      Files.createFile(done);
+    }
+    return prefix;
+  }
+
+  private void configure(Path state, String metastoreUri) throws IOException {
+    Path catalogs = Files.createDirectories(state.resolve("etc/catalog"));
+    Files.writeString(
+        state.resolve("etc/config.properties"),
+        """
+        node.environment=test
+        node.id=test
+        node.bind-ip=127.0.0.1
+        node.internal-address=127.0.0.1
+        http-server.http.port=%d
+        http-server.log.enabled=false
+        discovery.uri=http://127.0.0.1:%<d
+        plugin.dir=%s
+        web-ui.enabled=false
+        """
+            .formatted(port, state.resolve("plugin")));
+    // The S3 values are dummies: with them fixed, the AWS SDK looks nothing up.
+    Files.writeString(
+        catalogs.resolve("hive.properties"),
+        """
+        connector.name=hive
+        hive.metastore.uri=%s
+        hive.security=allow-all
+        hive.s3.aws-access-key=unused
+        hive.s3.aws-secret-key=unused
+        hive.s3.region=us-east-1
+        hive.s3.endpoint=http://127.0.0.1:%d
+        """
+            .formatted(metastoreUri, port));
+  }
+
+  /** The rows, tab-separated and sorted. */
+  List<String> query(String schema, String sql) throws IOException, InterruptedException {
+    List<String> rows = new ArrayList<>();
+    HttpRequest.Builder request =
+        HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + "/v1/statement"))
+            .headers("X-Trino-Catalog", "hive", "X-Trino-Schema", schema)
+            .POST(HttpRequest.BodyPublishers.ofString(sql));
+    while (request != null) {
+      String body =
+          http.send(
+                  request.header("X-Trino-User", "test").build(),
+                  HttpResponse.BodyHandlers.ofString())
+              .body();
+      JsonObject reply = JsonParser.parseString(body).getAsJsonObject();
+      if (reply.has("error")) {
+        throw new IOException(sql + ": " + reply.getAsJsonObject("error").get("message"));
+      }
+      for (JsonElement row : reply.has("data") ? reply.getAsJsonArray("data") : new JsonArray()) {
+        rows.add(
+            row.getAsJsonArray().asList().stream()
+                .map(cell -> cell.isJsonPrimitive() ? cell.getAsString() : cell.toString())
+                .collect(Collectors.joining("\t")));
+      }
+      request =
+          reply.has("nextUri")
+              ? HttpRequest.newBuilder(URI.create(reply.get("nextUri").getAsString()))
+              : null;
+    }
+    return rows.stream().sorted().toList();
+  }
+
+  @Override
+  public void close() {
+    server.destroyForcibly().onExit().join();
+  }
+}
