@@ -4,6 +4,7 @@ import acidcompactor.model.AcidDirectory;
 import acidcompactor.model.CompactionException;
 import acidcompactor.model.DataFile;
 import acidcompactor.model.DirectoryName;
+import acidcompactor.model.FileFormat;
 import acidcompactor.model.Progress;
 import acidcompactor.model.Rewritten;
 import acidcompactor.model.TableKind;
@@ -56,16 +57,37 @@ public final class FileMerger<R> {
       throw CompactionException.refused(
           partition + " has delete deltas, so it is not an insert-only table's.");
     }
-    RowFormat<?> format =
-        switch (layout.format()) {
-          case ORC -> new OrcRows(layout);
-          case PARQUET -> new ParquetRows(layout);
-          case AVRO -> new AvroRows();
-          case TEXT -> new TextRows(layout);
-        };
-    FileMerger<?> merger = new FileMerger<>(format, layout, progress);
+    FileMerger<?> merger = new FileMerger<>(rowFormat(layout), layout, progress);
     merger.group(merger.inspect(partition, inputs));
     return merger;
+  }
+
+  /** Fails if a file is cut short or damaged, as far as its format can show that. */
+  public static void requireReadable(Location directory, DataFile file) throws IOException {
+    FileFormat sniffed = FormatSniffer.of(directory, file).orElse(FileFormat.TEXT);
+    if (sniffed == FileFormat.TEXT) {
+      return;
+    }
+    RowFormat<?> format =
+        rowFormat(
+            new FileLayout(
+                sniffed, FileLayout.Bucketing.NONE, List.of(), Optional.empty(), Map.of()));
+    try {
+      Part.reading(directory, file, () -> format.inspect(directory, file));
+    } catch (CompactionException e) {
+      if (e.code() != CompactionException.Code.REFUSED) {
+        throw e;
+      }
+    }
+  }
+
+  private static RowFormat<?> rowFormat(FileLayout layout) throws CompactionException {
+    return switch (layout.format()) {
+      case ORC -> new OrcRows(layout);
+      case PARQUET -> new ParquetRows(layout);
+      case AVRO -> new AvroRows();
+      case TEXT -> new TextRows(layout);
+    };
   }
 
   private List<Part> inspect(Location directory, Inputs inputs) throws IOException {

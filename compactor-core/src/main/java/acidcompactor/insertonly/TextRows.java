@@ -2,6 +2,7 @@ package acidcompactor.insertonly;
 
 import acidcompactor.model.CompactionException;
 import acidcompactor.model.DataFile;
+import acidcompactor.model.FileFormat;
 import acidcompactor.model.Progress;
 import acidcompactor.model.SortColumn;
 import acidcompactor.storage.Location;
@@ -16,6 +17,7 @@ import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.Text;
@@ -83,6 +85,10 @@ public final class TextRows implements RowFormat<byte[]> {
       throw CompactionException.refused(
           part.name() + " needs a native codec. Leave this table to Hive's own worker.");
     }
+    FileFormat sniffed = FormatSniffer.of(directory, file).orElse(FileFormat.TEXT);
+    if (sniffed != FileFormat.TEXT) {
+      throw CompactionException.unreadable(part.name(), "it is " + sniffed + ", not text");
+    }
     AtomicLong rows = new AtomicLong();
     forEach(part, Progress.NONE, row -> rows.incrementAndGet());
     return new Part(directory, file, Optional.of(extension(part)), rows.get(), 1);
@@ -103,7 +109,11 @@ public final class TextRows implements RowFormat<byte[]> {
     InputStream in = part.open();
     try {
       Optional<CompressionCodec> codec = codec(part);
-      return new Lines(codec.isPresent() ? codec.get().createInputStream(in) : in);
+      if (!Set.of(".snappy", ".lz4").contains(extension(part))) {
+        return new Lines(codec.isPresent() ? codec.get().createInputStream(in) : in, () -> {});
+      }
+      BlockInput blocks = new BlockInput(in);
+      return new Lines(codec.orElseThrow().createInputStream(blocks), blocks::requireWhole);
     } catch (IOException | RuntimeException e) {
       in.close();
       throw e;
@@ -180,15 +190,21 @@ public final class TextRows implements RowFormat<byte[]> {
     return line.length >= length && Arrays.equals(line, 0, length, BYTE_ORDER_MARK, 0, length);
   }
 
+  interface EndCheck {
+    void run() throws IOException;
+  }
+
   /** The lines of a file between its header and its footer. */
   final class Lines implements Rows<byte[]> {
+    private final EndCheck endCheck;
     private final LineReader reader;
     private final Text text = new Text();
     private final List<byte[]> header = new ArrayList<>();
     private final Deque<byte[]> ahead = new ArrayDeque<>();
     private boolean first = true;
 
-    Lines(InputStream in) throws IOException {
+    Lines(InputStream in, EndCheck endCheck) throws IOException {
+      this.endCheck = endCheck;
       reader = new LineReader(in);
       while (header.size() < headerLines && readAhead()) {
         header.add(ahead.remove());
@@ -207,6 +223,9 @@ public final class TextRows implements RowFormat<byte[]> {
 
     private boolean readAhead() throws IOException {
       int consumed = reader.readLine(text);
+      if (consumed == 0) {
+        endCheck.run();
+      }
       byte[] line = text.copyBytes();
       if (first && startsWithMark(line)) {
         line = Arrays.copyOfRange(line, BYTE_ORDER_MARK.length, line.length);

@@ -6,6 +6,7 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.function.LongPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -78,6 +79,10 @@ public final class IdSet {
             .filter(run -> run.first <= highest)
             .map(run -> new Run(run.first, Math.min(run.last, highest)))
             .toList());
+  }
+
+  public IdSet filter(LongPredicate keep) {
+    return of(stream().filter(keep).boxed().toList());
   }
 
   public boolean isEmpty() {

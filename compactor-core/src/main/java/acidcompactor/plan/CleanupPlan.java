@@ -19,6 +19,8 @@ import java.util.stream.Stream;
  * @param replacements the current directories that hold the rows of the obsolete ones
  */
 public record CleanupPlan(List<Deletable> removals, List<AcidDirectory> replacements) {
+  public static final CleanupPlan NOTHING = new CleanupPlan(List.of(), List.of());
+
   /** Everything that is obsolete or aborted in a selection. */
   public static CleanupPlan of(Selection selection) {
     List<Deletable> removals = new ArrayList<>();
@@ -32,17 +34,13 @@ public record CleanupPlan(List<Deletable> removals, List<AcidDirectory> replacem
       if (!covering.isEmpty()) {
         covering.forEach(directory -> replacements.put(directory.toString(), directory));
         removals.add(
-            new Deletable(
-                obsolete.toString(),
-                Deletable.Kind.OBSOLETE_DIRECTORY,
-                "replaced by " + covering.get(0)));
+            new Deletable(obsolete.toString(), Deletable.Kind.OBSOLETE_DIRECTORY, covering));
       }
     }
     for (DataFile original : selection.obsoleteOriginals()) {
       AcidDirectory base = selection.base().orElseThrow();
       replacements.put(base.toString(), base);
-      removals.add(
-          new Deletable(original.path(), Deletable.Kind.OBSOLETE_ORIGINAL, "replaced by " + base));
+      removals.add(new Deletable(original.path(), Deletable.Kind.OBSOLETE_ORIGINAL, List.of(base)));
     }
     for (AcidDirectory aborted : selection.aborted()) {
       removals.add(
@@ -58,8 +56,8 @@ public record CleanupPlan(List<Deletable> removals, List<AcidDirectory> replacem
         List.of());
   }
 
-  public CleanupPlan and(List<Deletable> more) {
-    return new CleanupPlan(Stream.concat(removals.stream(), more.stream()).toList(), replacements);
+  public CleanupPlan after(List<Deletable> first) {
+    return new CleanupPlan(Stream.concat(first.stream(), removals.stream()).toList(), replacements);
   }
 
   /** Work directories whose transaction has ended. */
@@ -78,6 +76,10 @@ public record CleanupPlan(List<Deletable> removals, List<AcidDirectory> replacem
    * @param now taken before the listing
    */
   public static long forgettableUpTo(Listing listing, Snapshot now) {
+    // Its worker may have aborted a moment ago, and may still rename it.
+    if (listing.staging().stream().anyMatch(name -> name.txn().isPresent())) {
+      return 0;
+    }
     long limit = now.writeIds().settledUpTo();
     for (AcidDirectory directory : listing.directories()) {
       DirectoryName name = directory.name();

@@ -1,6 +1,9 @@
 package acidcompactor.plan;
 
+import acidcompactor.model.AcidDirectory;
+import acidcompactor.model.DirectoryName;
 import acidcompactor.model.StagingName;
+import java.util.List;
 
 /** Something that no reader needs. Only planning makes one, and the deleter takes nothing else. */
 public final class Deletable {
@@ -16,7 +19,18 @@ public final class Deletable {
   private final Kind kind;
   private final String reason;
 
+  private final List<DirectoryName> replacedBy;
+
+  Deletable(String path, Kind kind, List<AcidDirectory> replacedBy) {
+    this(path, kind, "replaced by " + replacedBy.get(0), replacedBy);
+  }
+
   Deletable(String path, Kind kind, String reason) {
+    this(path, kind, reason, List.of());
+  }
+
+  private Deletable(String path, Kind kind, String reason, List<AcidDirectory> replacedBy) {
+    this.replacedBy = replacedBy.stream().map(AcidDirectory::name).toList();
     this.path = path;
     this.kind = kind;
     this.reason = reason;
@@ -34,6 +48,11 @@ public final class Deletable {
 
   public Kind kind() {
     return kind;
+  }
+
+  /** The directories that now hold its rows. */
+  public List<DirectoryName> replacedBy() {
+    return replacedBy;
   }
 
   public String reason() {

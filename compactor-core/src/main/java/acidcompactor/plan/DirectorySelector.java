@@ -54,9 +54,9 @@ public final class DirectorySelector {
     // To Hive, a base makes every loose file obsolete, even one that was put here afterwards.
     Predicate<DataFile> isOriginal =
         base.isEmpty()
-            ? file -> kind == TableKind.INSERT_ONLY || file.hasPlainName()
+            ? file -> kind == TableKind.FULL_ACID && file.hasPlainName()
             : file ->
-                file.isPlainlyOriginal()
+                (kind == TableKind.FULL_ACID && file.isPlainlyOriginal())
                     || bases.stream().anyMatch(any -> any.replaced().contains(file.path()));
     List<DataFile> originals = listing.looseFiles().stream().filter(isOriginal).toList();
     return new Selection(

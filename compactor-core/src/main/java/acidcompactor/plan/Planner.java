@@ -35,6 +35,15 @@ public final class Planner {
     return new Planner(selection, snapshot, singleRename).plan(requested);
   }
 
+  /** Plans a request that was made only because of aborts, with no rewrite if none is needed. */
+  public static Plan planForAborts(
+      CompactionType requested, Selection selection, Snapshot snapshot, boolean singleRename) {
+    Planner planner = new Planner(selection, snapshot, singleRename);
+    return planner.hidesAbortedRows()
+        ? planner.plan(requested)
+        : planner.nothingToMerge("No aborted row shares a directory with a committed one.");
+  }
+
   private Plan plan(CompactionType requested) {
     Optional<AcidDirectory> unseen = unseenCompaction();
     if (unseen.isPresent()) {

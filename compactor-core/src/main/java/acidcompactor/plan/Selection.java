@@ -29,6 +29,14 @@ public record Selection(
     return new Inputs(base, originals, deltas);
   }
 
+  /** For readers that take any loose file for data, until there is a base. */
+  public Selection withLooseFilesAsOriginals() {
+    return base.isPresent()
+        ? this
+        : new Selection(
+            base, unrecognised, deltas, obsolete, List.of(), aborted, pending, List.of());
+  }
+
   public boolean hasGarbage() {
     return !obsolete.isEmpty() || !obsoleteOriginals.isEmpty() || !aborted.isEmpty();
   }

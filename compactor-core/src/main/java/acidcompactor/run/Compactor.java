@@ -6,6 +6,7 @@ import acidcompactor.model.DataFile;
 import acidcompactor.model.DirectoryName;
 import acidcompactor.model.Progress;
 import acidcompactor.model.Rewritten;
+import acidcompactor.model.TableKind;
 import acidcompactor.plan.Inputs;
 import acidcompactor.pool.TaskPool;
 import acidcompactor.storage.Staging;
@@ -31,6 +32,8 @@ public final class Compactor {
       if (job.isMajor()) {
         List<DataFile> replaced = new ArrayList<>(job.plan().inputs().originals());
         replaced.addAll(job.selection().obsoleteOriginals());
+        // In a full-ACID table, the names of most say enough.
+        replaced.removeIf(f -> job.format().kind() == TableKind.FULL_ACID && f.isPlainlyOriginal());
         staging.recordReplaced(rewritten.outputs().get(0), replaced);
       }
       Inputs outputs = staged(staging, rewritten.outputs());

@@ -44,6 +44,7 @@ public record FormatGuess(
     Listing listing = Lister.list(directory);
     Inputs current =
         DirectorySelector.select(listing, Snapshot.ofReader(writeIds, txns), TableKind.INSERT_ONLY)
+            .withLooseFilesAsOriginals()
             .current();
     // A streaming file that is still open has no footer yet.
     List<DataFile> files =

@@ -3,6 +3,7 @@ package acidcompactor.run;
 import acidcompactor.insertonly.FileLayout;
 import acidcompactor.insertonly.FileMerger;
 import acidcompactor.model.CompactionException;
+import acidcompactor.model.DataFile;
 import acidcompactor.model.DirectoryName;
 import acidcompactor.model.Progress;
 import acidcompactor.model.Rewritten;
@@ -20,7 +21,25 @@ final class InsertOnlyRewriter implements Rewriter {
 
   InsertOnlyRewriter(Job job, FileLayout layout, Progress progress) throws IOException {
     this.job = job;
+    if (job.isMajor()
+        && job.selection().base().isEmpty()
+        && !layout.properties().containsKey(TableFormat.READS_ORIGINALS)) {
+      refuseToHideLooseFiles(job);
+    }
     this.merger = FileMerger.of(job.partition(), job.plan().inputs(), layout, progress);
+  }
+
+  /** They are rows to Trino and to a Hive session that allows originals, and nothing to others. */
+  private static void refuseToHideLooseFiles(Job job) throws CompactionException {
+    for (DataFile file : job.selection().unrecognised()) {
+      if (file.length() > 0 && file.path().equals(file.name())) {
+        throw CompactionException.refused(
+            job.partition().display(file.path())
+                + " lies outside every delta, and a base would hide it. Set "
+                + TableFormat.READS_ORIGINALS
+                + " to true if its rows belong to the table, or to false if they do not.");
+      }
+    }
   }
 
   @Override

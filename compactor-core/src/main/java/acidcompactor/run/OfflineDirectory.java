@@ -72,7 +72,8 @@ public final class OfflineDirectory {
               + " stopped between its two renames, so its rows would read wrong."
               + " Run dir compact again to finish it.");
     }
-    return DirectorySelector.select(listing, Snapshot.ofReader(writeIds, txns), format.kind());
+    return TableFormat.select(
+        listing, Snapshot.ofReader(writeIds, txns), format.kind(), format.properties());
   }
 
   public void read(RowSink sink) throws IOException {
@@ -120,7 +121,7 @@ public final class OfflineDirectory {
       listing = Lister.list(location);
     }
     Snapshot snapshot = Snapshot.settled(writeIds, txns);
-    Selection selection = DirectorySelector.select(listing, snapshot, format.kind());
+    Selection selection = TableFormat.select(listing, snapshot, format.kind(), format.properties());
     Plan plan = Planner.plan(type, selection, snapshot, singleRename);
     Compacted compacted = Compacted.NOTHING;
     if (plan.rewrites()) {
@@ -136,7 +137,7 @@ public final class OfflineDirectory {
     }
     for (StagingName name : listing.staging()) {
       if (name.txn().isEmpty() && name.phase() != StagingName.Phase.PUBLISHING) {
-        new Deleter(location).delete(Deletable.staging(name, "an earlier run left it"));
+        new Deleter(location, false).delete(Deletable.staging(name, "an earlier run left it"));
       }
     }
     return new Outcome(plan, compacted, recovered);
@@ -144,6 +145,11 @@ public final class OfflineDirectory {
 
   /** Removes what is obsolete or aborted, whoever may be reading it. */
   public List<Deletable> clean() throws IOException {
+    return clean(false);
+  }
+
+  /** The same; into the trash, if that is asked for and the site has it on. */
+  public List<Deletable> clean(boolean useTrash) throws IOException {
     Listing listing = Lister.list(location);
     if (!listing.halfPublished().isEmpty()) {
       throw CompactionException.conflict(
@@ -152,7 +158,7 @@ public final class OfflineDirectory {
     CleanupPlan plan =
         CleanupPlan.of(
             DirectorySelector.select(listing, Snapshot.settled(writeIds, txns), format.kind()));
-    Cleaning.run(location, plan, format.kind());
+    Cleaning.run(new Deleter(location, useTrash), plan, format.kind(), removal -> {});
     return plan.removals();
   }
 }

@@ -3,7 +3,10 @@ package acidcompactor.storage;
 import acidcompactor.model.StagingName;
 import acidcompactor.plan.Deletable;
 import java.io.IOException;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.Trash;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -11,10 +14,20 @@ import org.slf4j.LoggerFactory;
 public final class Deleter {
   private static final Logger LOG = LoggerFactory.getLogger(Deleter.class);
 
+  private static final String TRASH_INTERVAL = "fs.trash.interval";
+
   private final Location partition;
 
-  public Deleter(Location partition) {
+  private final boolean useTrash;
+
+  /** With {@code useTrash}, data goes to Hadoop's trash if the site has that on. */
+  public Deleter(Location partition, boolean useTrash) {
     this.partition = partition;
+    this.useTrash = useTrash;
+  }
+
+  public Location partition() {
+    return partition;
   }
 
   public void delete(Deletable target) throws IOException {
@@ -23,9 +36,34 @@ public final class Deleter {
       LOG.debug("Deleted {}: {}", partition.display(target.path()), target.reason());
       return;
     }
-    remove(target.path());
-    LOG.info("Deleted {}: {}", partition.display(target.path()), target.reason());
+    if (target.path().contains("/") && LocalDisk.leaves(partition, target.path())) {
+      LOG.warn("Not deleting {}: a link leads out of {}", target, partition);
+      return;
+    }
+    boolean trashed = useTrash && moveToTrash(partition.resolve(target.path()));
+    if (!trashed) {
+      remove(target.path());
+    }
+    LOG.info(
+        "{} {}: {}",
+        trashed ? "Trashed" : "Deleted",
+        partition.display(target.path()),
+        target.reason());
     removeEmptyParents(target.path());
+  }
+
+  /** False if the trash is off. A trash that is on but fails is no reason to delete for good. */
+  private boolean moveToTrash(Path path) throws IOException {
+    FileSystem fs = partition.fs();
+    Configuration conf = fs.getConf();
+    long minutes = fs.getServerDefaults(path).getTrashInterval();
+    if (minutes > 0) {
+      conf = new Configuration(conf);
+      conf.setLong(TRASH_INTERVAL, minutes);
+    }
+    return conf.getFloat(TRASH_INTERVAL, 0) > 0
+        && fs.exists(path)
+        && new Trash(fs, conf).moveToTrash(path);
   }
 
   /** Renamed first, so that an owner that is only paused cannot publish a half-deleted output. */

@@ -1,5 +1,7 @@
 package acidcompactor.storage;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.net.URI;
@@ -106,6 +108,17 @@ public final class LocalDisk extends RawLocalFileSystem {
     }
   }
 
+  /** Whether a symbolic link puts a local file outside the directory that it seems to be in. */
+  static boolean leaves(Location directory, String relative) throws IOException {
+    URI uri = directory.path().toUri();
+    if (!"file".equals(uri.getScheme())) {
+      return false;
+    }
+    java.nio.file.Path root = java.nio.file.Path.of(uri.getPath());
+    java.nio.file.Path parent = requireNonNull(root.resolve(relative).getParent());
+    return Files.exists(parent) && !parent.toRealPath().startsWith(root.toRealPath());
+  }
+
   /** Makes one directory, and fails if its parent is gone. */
   void makeChild(Path path) throws IOException {
     try {
@@ -124,6 +137,9 @@ public final class LocalDisk extends RawLocalFileSystem {
       Files.move(local(source), local(target));
     } catch (NoSuchFileException | FileAlreadyExistsException e) {
       return false;
+    } catch (java.nio.file.DirectoryNotEmptyException otherDevice) {
+      // Only the trash can be on one. Hadoop copies, and then deletes.
+      return super.rename(source, target);
     } catch (AccessDeniedException e) {
       throw explain(source, e);
     }

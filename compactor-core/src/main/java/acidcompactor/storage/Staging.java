@@ -73,10 +73,9 @@ public final class Staging implements Closeable {
     Markers.write(this, output, kind);
   }
 
-  /** Notes in a base the loose files that it replaces, where their names do not show it. */
+  /** Notes in a base the loose files that it replaces. */
   public void recordReplaced(DirectoryName base, List<DataFile> originals) throws IOException {
-    Markers.writeReplaced(
-        this, base, originals.stream().filter(file -> !file.isPlainlyOriginal()).toList());
+    Markers.writeReplaced(this, base, originals);
   }
 
   /** A file that has been written here. */
@@ -159,7 +158,7 @@ public final class Staging implements Closeable {
   public void close() {
     try {
       if (name.phase() != StagingName.Phase.PUBLISHING || list().directories().isEmpty()) {
-        new Deleter(partition).delete(Deletable.staging(name, "its compaction has ended"));
+        new Deleter(partition, false).delete(Deletable.staging(name, "its compaction has ended"));
       }
     } catch (IOException e) {
       LOG.warn("Could not remove {}: {}", location(), CompactionException.describe(e));

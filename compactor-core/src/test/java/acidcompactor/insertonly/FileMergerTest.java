@@ -14,6 +14,7 @@ import acidcompactor.run.TableFormat;
 import acidcompactor.testing.Folders;
 import acidcompactor.testing.HiveFixture;
 import acidcompactor.testing.Tables;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -26,11 +27,14 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.orc.TypeDescription;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class FileMergerTest {
   @TempDir Path table;
@@ -99,6 +103,56 @@ class FileMergerTest {
 
       assertThat(Folders.fingerprint(table)).isEqualTo(before);
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {".snappy", ".lz4", ".gz", ".deflate"})
+  void compressedTextThatIsCutAnywhereFailsByName(String extension) throws IOException {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    var codecs =
+        new org.apache.hadoop.io.compress.CompressionCodecFactory(new Configuration(false));
+    try (OutputStream out =
+        codecs.getCodec(new org.apache.hadoop.fs.Path("a" + extension)).createOutputStream(bytes)) {
+      out.write("3\n4\n5\n".getBytes(UTF_8));
+    }
+    Files.write(delta(1, "000000_0" + extension), bytes.toByteArray());
+    Path file = delta(2, "000000_0" + extension);
+    for (int length = 1; length < bytes.size(); length++) {
+      Files.write(file, Arrays.copyOf(bytes.toByteArray(), length));
+      assertThatThrownBy(() -> major(layout(FileFormat.TEXT, Map.of())), "at %d", length)
+          .hasMessageContaining("Cannot read " + file);
+    }
+
+    Files.write(file, bytes.toByteArray());
+    Map<String, String> noHeaders =
+        Map.of("skip.header.line.count", "0", "skip.footer.line.count", "0");
+    assertThat(major(layout(FileFormat.TEXT, noHeaders)).tally().rowsOut()).isEqualTo(6);
+  }
+
+  @Test
+  void aBinaryFileInATextTableFailsByName() throws IOException {
+    Files.writeString(delta(1, "000000_0"), "1\n");
+    Path file = Files.write(delta(2, "000000_0"), fileByHive(FileFormat.PARQUET));
+
+    assertThatThrownBy(() -> major(layout(FileFormat.TEXT, Map.of())))
+        .hasMessageContaining(file + " (it is parquet");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"true, 3, false", "false, 2, true"})
+  void looseFilesAreRowsOnlyIfHiveReadsThem(String allowed, long rows, boolean kept)
+      throws IOException {
+    Files.writeString(delta(1, "000000_0"), "1\n");
+    Files.writeString(delta(2, "000000_0"), "2\n");
+    Path loose = Files.writeString(table.resolve("000000_0"), "3\n");
+    assertThatThrownBy(() -> major(layout(FileFormat.TEXT, Map.of())))
+        .hasMessageContaining(TableFormat.READS_ORIGINALS);
+    FileLayout layout = layout(FileFormat.TEXT, Map.of(TableFormat.READS_ORIGINALS, allowed));
+
+    assertThat(major(layout).tally().rowsOut()).isEqualTo(rows);
+    Tables.open(table, new TableFormat.InsertOnly(layout), WriteIds.ALL_COMMITTED).clean();
+
+    assertThat(Files.exists(loose)).isEqualTo(kept);
   }
 
   @Test

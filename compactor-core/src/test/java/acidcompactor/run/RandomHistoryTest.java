@@ -18,6 +18,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -88,7 +89,13 @@ class RandomHistoryTest {
                 random.nextBoolean() ? FileLayout.Bucketing.BUCKETED : FileLayout.Bucketing.NONE,
                 random.nextBoolean() ? List.of() : List.of(new SortColumn("id", true)),
                 Optional.of(OrcFiles.COLUMNS),
-                Map.of("orc.stripe.size", "4096", "orc.compress.size", "4096")));
+                Map.of(
+                    "orc.stripe.size",
+                    "4096",
+                    "orc.compress.size",
+                    "4096",
+                    TableFormat.READS_ORIGINALS,
+                    "true")));
     try {
       table.addOriginals();
       for (Step step : history) {
@@ -114,13 +121,9 @@ class RandomHistoryTest {
 
   private static Tally play(List<Step> history, Random random, Path directory) throws IOException {
     RandomTable table = new RandomTable(directory, random);
-    TableFormat format =
-        Tables.format(
-            Map.of(
-                "orc.stripe.size",
-                List.of("1024", "4096", "65536").get(random.nextInt(3)),
-                "orc.compress.size",
-                "4096"));
+    Map<String, String> properties = new HashMap<>(Map.of("orc.compress.size", "4096"));
+    properties.put("orc.stripe.size", List.of("1024", "4096", "65536").get(random.nextInt(3)));
+    TableFormat format = Tables.format(properties);
     if (random.nextInt(4) == 0) {
       table.addOriginals();
     }
@@ -130,6 +133,7 @@ class RandomHistoryTest {
     steps.add(new Step(Action.MAJOR, Fate.COMMITTED));
     steps.add(new Step(Action.CLEAN, Fate.COMMITTED));
     for (Step step : steps) {
+      properties.put("orc.compress", random.nextInt(8) == 0 ? "SNAPPY" : "ZLIB");
       switch (step.action) {
         case INSERT -> table.insert(step.fate);
         case CHANGE -> table.change(step.fate);

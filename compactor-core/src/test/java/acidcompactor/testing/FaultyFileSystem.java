@@ -1,7 +1,12 @@
 package acidcompactor.testing;
 
+import static org.assertj.core.api.Assertions.assertThatCode;
+
+import acidcompactor.storage.FileSystems;
+import acidcompactor.storage.Location;
 import java.io.IOException;
 import java.util.EnumSet;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.hadoop.fs.CreateFlag;
@@ -36,6 +41,23 @@ public final class FaultyFileSystem extends FilterFileSystem {
       if (steps.getAndIncrement() >= step) {
         throw new IOException("crashed before " + operation + " " + path);
       }
+    };
+  }
+
+  /** Holds a compaction at its first file, until the test lets it go. */
+  public static Fault pausing(CountDownLatch paused, CountDownLatch resume) {
+    return (operation, path) -> {
+      if (operation.equals("create")) {
+        paused.countDown();
+        assertThatCode(resume::await).doesNotThrowAnyException();
+      }
+    };
+  }
+
+  public static FileSystems over(FileSystems real, Fault fault) {
+    return path -> {
+      Location location = real.locate(path);
+      return new Location(new FaultyFileSystem(location.fs(), fault), location.path());
     };
   }
 

@@ -31,6 +31,11 @@ public final class OrcFiles {
   public static final TypeDescription COLUMNS =
       TypeDescription.fromString("struct<id:bigint,text:string>");
 
+  /** The same columns before they were renamed and widened. */
+  public static final TypeDescription OLD_COLUMNS =
+      TypeDescription.fromString("struct<old_id:int,old_text:varchar(8)>");
+
+  private TypeDescription columns = COLUMNS;
   private final int stripeRows;
   private final Map<String, String> properties;
 
@@ -61,6 +66,11 @@ public final class OrcFiles {
 
   public OrcFiles(int stripeRows) {
     this(stripeRows, Map.of());
+  }
+
+  public OrcFiles with(TypeDescription type) {
+    columns = type;
+    return this;
   }
 
   /** Rows 0 to {@code count - 1} of a write's first statement, in bucket 0. */
@@ -101,7 +111,7 @@ public final class OrcFiles {
 
   private void write(Path file, List<Row> rows, boolean events, Map<String, String> metadata)
       throws IOException {
-    TypeDescription schema = events ? SchemaEvolution.createEventSchema(COLUMNS) : COLUMNS;
+    TypeDescription schema = events ? SchemaEvolution.createEventSchema(columns) : columns;
     try (Writer writer = create(file, schema)) {
       metadata.forEach((key, value) -> writer.addUserMetadata(key, UTF_8.encode(value)));
       VectorizedRowBatch batch = schema.createRowBatch();

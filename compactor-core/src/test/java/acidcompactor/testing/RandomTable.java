@@ -25,6 +25,7 @@ public final class RandomTable {
   private final Path directory;
   private final Random random;
   private final int buckets;
+  private final int mostRowsInAFile;
   private final List<Write> writes = new ArrayList<>();
   private final Set<Long> open = new TreeSet<>();
   private final Set<Long> aborted = new TreeSet<>();
@@ -41,6 +42,11 @@ public final class RandomTable {
   private record Write(long id, boolean overwrites, List<Row> inserts, List<RowKey> deletes) {}
 
   public RandomTable(Path directory, Random random) {
+    this(directory, random, Integer.MAX_VALUE);
+  }
+
+  public RandomTable(Path directory, Random random, int mostRowsInAFile) {
+    this.mostRowsInAFile = mostRowsInAFile;
     this.directory = directory;
     this.random = random;
     this.buckets = 1 + random.nextInt(3);
@@ -177,7 +183,9 @@ public final class RandomTable {
   }
 
   private int someCount() {
-    return random.nextInt(12) == 0 ? 1000 + random.nextInt(1500) : random.nextInt(40);
+    return Math.min(
+        mostRowsInAFile,
+        random.nextInt(12) == 0 ? 1000 + random.nextInt(1500) : random.nextInt(40));
   }
 
   private List<Row> newRows(long writeId, int statement) {
@@ -192,8 +200,9 @@ public final class RandomTable {
 
   private OrcFiles someWriter(int rows) {
     return new OrcFiles(
-        1 + rows / 6 + random.nextInt(rows + 1),
-        Map.of("orc.compress", random.nextInt(6) == 0 ? "SNAPPY" : "ZLIB"));
+            1 + rows / 6 + random.nextInt(rows + 1),
+            Map.of("orc.compress", random.nextInt(6) == 0 ? "SNAPPY" : "ZLIB"))
+        .with(random.nextInt(8) == 0 ? OrcFiles.OLD_COLUMNS : OrcFiles.COLUMNS);
   }
 
   private List<Row> writeEvents(Path into, List<Row> rows) throws IOException {

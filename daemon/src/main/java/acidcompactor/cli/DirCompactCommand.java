@@ -119,7 +119,9 @@ final class DirCompactCommand implements Callable<Integer> {
     bytesIn += result.bytesIn();
     bytesOut += result.bytesOut();
     if (clean) {
-      directory.clean().forEach(removal -> removed.add(DirOptions.within(name, removal)));
+      directory
+          .clean(config.get(Settings.USE_TRASH))
+          .forEach(removal -> removed.add(DirOptions.within(name, removal)));
     }
   }
 

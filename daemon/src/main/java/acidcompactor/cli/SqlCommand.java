@@ -5,10 +5,13 @@ import acidcompactor.cli.sql.StatementParser;
 import acidcompactor.config.Config;
 import acidcompactor.metastore.Identity;
 import acidcompactor.metastore.Metastore;
+import acidcompactor.metastore.MetastoreException;
 import acidcompactor.metastore.QueueEntry;
 import acidcompactor.metastore.thrift.ThriftMetastore;
+import acidcompactor.service.Readers;
 import acidcompactor.service.Requests;
 import java.io.IOException;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -47,11 +50,29 @@ final class SqlCommand implements Callable<Integer> {
             return Main.FAILED;
           }
         } else {
-          show(metastore.queue().all());
+          show(withObstacles(metastore, config));
         }
       }
     }
     return 0;
+  }
+
+  /** The queue has no place for what the cleaner is waiting for, so work it out as it does. */
+  private static List<QueueEntry> withObstacles(Metastore metastore, Config config)
+      throws MetastoreException {
+    List<QueueEntry> entries = metastore.queue().all();
+    Readers readers =
+        new Readers(metastore, config, Instant.now(), metastore.transactions().snapshot());
+    return entries.stream()
+        .map(
+            entry ->
+                entry
+                    .commit()
+                    .filter(commit -> entry.state() == QueueEntry.State.READY_FOR_CLEANING)
+                    .flatMap(commit -> readers.obstacle(entry.target(), commit))
+                    .map(obstacle -> entry.withMessage(obstacle.text()))
+                    .orElse(entry))
+        .toList();
   }
 
   private void show(List<QueueEntry> entries) {

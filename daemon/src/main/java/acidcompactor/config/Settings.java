@@ -131,6 +131,20 @@ public final class Settings {
           Parsers.time(SECONDS, Duration.ZERO),
           "How long SIGTERM lets running compactions finish before they are handed back.");
 
+  public static final Setting<Duration> LEASE_TIMEOUT =
+      own(
+          "lease.timeout",
+          "60s",
+          Parsers.time(SECONDS, Duration.ofSeconds(1)),
+          "How long a worker or leader may be silent before another takes over. The same in every"
+              + " daemon.");
+  public static final Setting<Duration> STALL_TIMEOUT =
+      own(
+          "stall.timeout",
+          "10m",
+          Parsers.time(SECONDS, Duration.ofSeconds(1)),
+          "How long a compaction may make no progress before it is handed back.");
+
   public static final Setting<Boolean> CLEANER_ON =
       hive("cleaner.on", "true", Parsers::flag, "Whether this process runs the cleaner.");
   public static final Setting<Duration> CLEANER_INTERVAL =
@@ -145,6 +159,18 @@ public final class Settings {
           "300s",
           Parsers.time(SECONDS, Duration.ZERO),
           "How long replaced files stay, for readers that open no transaction. Always applied.");
+  public static final Setting<Boolean> USE_TRASH =
+      own(
+          "cleaner.use.trash",
+          "true",
+          Parsers::flag,
+          "Whether to delete into Hadoop's trash, where `fs.trash.interval` turns that on.");
+  public static final Setting<Boolean> TRUST_LOCKS =
+      own(
+          "cleaner.trust.locks",
+          "false",
+          Parsers::flag,
+          "Whether a transaction that has locked only other tables is taken not to read this one.");
   public static final Setting<Integer> CLEANER_ATTEMPTS =
       hive(
           "cleaner.retry.maxattempts",

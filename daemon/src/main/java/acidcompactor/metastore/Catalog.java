@@ -4,9 +4,12 @@ import acidcompactor.model.WriteIds;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /** Databases, tables and partitions. */
 public interface Catalog {
+  String STATISTICS_ARE_ACCURATE = "COLUMN_STATS_ACCURATE";
+
   List<String> databases() throws MetastoreException;
 
   /** Empty if there is no such database. */
@@ -23,10 +26,15 @@ public interface Catalog {
   List<Partition> partitions(TableName table, List<String> names) throws MetastoreException;
 
   /**
-   * Sets some statistics, and leaves the rest marked accurate only if a write that is committed in
-   * {@code snapshot} stored them. The snapshot must be older than this call.
+   * Sets some statistics, and leaves the rest marked accurate only if they are {@code plausible}
+   * and a write that is committed in {@code snapshot} stored them. The snapshot must be older than
+   * this call.
    */
-  void updateStatistics(Target target, Map<String, String> values, WriteIds snapshot)
+  void updateStatistics(
+      Target target,
+      Map<String, String> values,
+      Predicate<Map<String, String>> plausible,
+      WriteIds snapshot)
       throws MetastoreException;
 
   /** Hands files that are about to be deleted to replication's change manager. */

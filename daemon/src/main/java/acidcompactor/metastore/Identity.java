@@ -1,13 +1,24 @@
 package acidcompactor.metastore;
 
+import java.io.IOException;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
-/** Who we are to the metastore. */
-public record Identity(String user, String host, String version) {
-  /** How our workers' ids start. Never with a host name: a restarting HMS requeues such entries. */
-  public static final String PREFIX = "acid-compactor@";
+/**
+ * Who we are to the metastore.
+ *
+ * @param process the process id and, after a dot, the kernel and namespace in which it counts
+ */
+public record Identity(String user, String host, String process, String version) {
+  /** How our agents' ids start. Never with a host name: a restarting HMS requeues such entries. */
+  public static final String PREFIX = "acid-compactor";
+
+  private static final Pattern AGENT = Pattern.compile(PREFIX + "@.*:(\\d{1,18})(\\.\\w+)-.*");
 
   public static Identity ofThisProcess() {
     String host;
@@ -18,12 +29,41 @@ public record Identity(String user, String host, String version) {
     }
     String version = Identity.class.getPackage().getImplementationVersion();
     return new Identity(
-        System.getProperty("user.name"), host, Objects.requireNonNullElse(version, "unpackaged"));
+        System.getProperty("user.name"),
+        host,
+        ProcessHandle.current().pid() + processSpace(),
+        Objects.requireNonNullElse(version, "unpackaged"));
   }
 
-  /** The id of one worker, initiator or command. The metastore has room for 128 characters. */
+  /** Containers may share a host name, and still not see each other's processes. */
+  private static String processSpace() {
+    try {
+      String boot = Files.readString(Path.of("/proc/sys/kernel/random/boot_id"));
+      String namespace = Files.readSymbolicLink(Path.of("/proc/self/ns/pid")).toString();
+      // A hardened service manager may hide other users' processes.
+      boolean seesAll = Files.exists(Path.of("/proc/1/stat"));
+      return seesAll ? "." + Integer.toHexString((boot + namespace).hashCode()) : "";
+    } catch (IOException notLinux) {
+      return "";
+    }
+  }
+
+  /** The id of one worker, leader or command. The metastore has room for 128 characters. */
   public String agent(String role) {
-    String shortHost = host.substring(0, Math.min(host.length(), 64));
-    return PREFIX + shortHost + ":" + ProcessHandle.current().pid() + "-" + role;
+    return PREFIX
+        + "@"
+        + host.substring(0, Math.min(host.length(), 64))
+        + ":"
+        + process
+        + "-"
+        + role;
+  }
+
+  /** Whether an agent ran beside us, and its process has gone. */
+  public boolean knowsToBeDead(String agent) {
+    Matcher id = AGENT.matcher(agent);
+    return id.matches()
+        && process.endsWith(id.group(2))
+        && ProcessHandle.of(Long.parseLong(id.group(1))).isEmpty();
   }
 }

@@ -9,4 +9,6 @@ public interface Metastore extends Closeable {
   Transactions transactions();
 
   CompactionQueue queue();
+
+  Leases leases();
 }

@@ -8,6 +8,7 @@ import java.util.OptionalLong;
 /**
  * A request as the queue or its history shows it. The metastore does not show its properties.
  *
+ * @param claimedByUs whether its worker is or was an acid-compactor, in any process
  * @param txn the compaction transaction, once a worker has recorded one
  * @param commit present once that transaction has committed
  */
@@ -16,6 +17,7 @@ public record QueueEntry(
     Request request,
     State state,
     Optional<String> worker,
+    boolean claimedByUs,
     Optional<String> initiator,
     Times times,
     OptionalLong txn,
@@ -56,6 +58,21 @@ public record QueueEntry(
    * @param lastTxn the highest transaction issued by then. Any up to it may read the old files.
    */
   public record Commit(Instant time, long lastTxn) {}
+
+  public QueueEntry withMessage(String text) {
+    return new QueueEntry(
+        id,
+        request,
+        state,
+        worker,
+        claimedByUs,
+        initiator,
+        times,
+        txn,
+        highestWriteId,
+        commit,
+        Optional.of(text));
+  }
 
   public Target target() {
     return request.target();

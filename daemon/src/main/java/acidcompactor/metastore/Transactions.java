@@ -3,7 +3,9 @@ package acidcompactor.metastore;
 import acidcompactor.model.Txns;
 import acidcompactor.model.WriteIds;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** Transactions, snapshots and locks. */
 public interface Transactions {
@@ -22,6 +24,9 @@ public interface Transactions {
    * workers. Both end with the transaction.
    */
   Lock lockForCompaction(long txn, Target target, String agent) throws MetastoreException;
+
+  /** The tables on which each transaction holds or awaits a lock. */
+  Map<Long, Set<TableName>> lockedTables() throws MetastoreException;
 
   /** Asks again whether a lock has been granted. */
   Lock check(Lock lock) throws MetastoreException;

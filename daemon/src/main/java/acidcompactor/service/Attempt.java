@@ -10,10 +10,11 @@ import acidcompactor.metastore.Table;
 import acidcompactor.metastore.Target;
 import acidcompactor.model.CompactionException;
 import acidcompactor.model.CompactionType;
-import acidcompactor.model.Progress;
+import acidcompactor.model.Listing;
 import acidcompactor.model.Snapshot;
 import acidcompactor.model.Tally;
-import acidcompactor.plan.DirectorySelector;
+import acidcompactor.plan.CleanupPlan;
+import acidcompactor.plan.Deletable;
 import acidcompactor.plan.Plan;
 import acidcompactor.plan.Planner;
 import acidcompactor.plan.Selection;
@@ -21,13 +22,14 @@ import acidcompactor.run.Compacted;
 import acidcompactor.run.Compactor;
 import acidcompactor.run.Job;
 import acidcompactor.run.Verified;
+import acidcompactor.storage.Deleter;
 import acidcompactor.storage.Lister;
 import acidcompactor.storage.Location;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -40,7 +42,7 @@ final class Attempt {
   private final Compactor compactor;
   private final CompactionQueue.Claim claim;
   private final CompactionTxn txn;
-  private final Progress progress;
+  private final String agent;
   private boolean pastPointOfNoReturn;
 
   Attempt(
@@ -48,20 +50,13 @@ final class Attempt {
       Compactor compactor,
       CompactionQueue.Claim claim,
       CompactionTxn txn,
-      BooleanSupplier stopping) {
+      String agent) {
     this.services = services;
     this.metastore = services.metastore();
     this.compactor = compactor;
     this.claim = claim;
     this.txn = txn;
-    this.progress =
-        bytes -> {
-          txn.requireAlive();
-          if (stopping.getAsBoolean()) {
-            throw new CompactionException(
-                CompactionException.Code.CANCELLED, "The daemon was stopped.");
-          }
-        };
+    this.agent = agent;
   }
 
   /** Whether an output may have its name, or the entry may be marked done. */
@@ -69,12 +64,15 @@ final class Attempt {
     return pastPointOfNoReturn;
   }
 
-  Outcome run(String agent) throws IOException {
+  Outcome run() throws IOException {
     Target target = claim.target();
     CompactionType type = claim.request().type().orElseThrow(Attempt::rebalance);
-    txn.lock(target, agent, progress);
-    // The table is read after the snapshot, so that its columns are as new as any file's.
     Snapshot snapshot = services.snapshot(target.table());
+    // Recorded before the lock is taken, so that whoever finds us dead can also free that.
+    requireStillOurs(entry -> true);
+    metastore.queue().recordStart(claim, txn.id(), snapshot.writeIds().highWatermark());
+    txn.lock(target, agent);
+    // The table is read after the snapshot, so that its columns are as new as any file's.
     Table table = Lookup.transactionalTable(metastore.catalog(), target.table());
     Partition partition = Lookup.partition(metastore.catalog(), table, target);
     TablePolicy policy = TablePolicy.of(services, table);
@@ -82,24 +80,27 @@ final class Attempt {
       throw CompactionException.refused(
           table.name() + " is a replica that is still catching up. Try again after its next load.");
     }
-    requireStillOurs(agent);
-    metastore.queue().recordStart(claim, txn.id(), snapshot.writeIds().highWatermark());
+    requireStillOurs(this::isTiedToOurTxn);
     boolean wholeTable = table.isPartitioned() && target.partition().isEmpty();
-    Statistics statistics = new Statistics(services);
+    Statistics statistics = new Statistics(services, policy);
     statistics.distrustAborted(
-        wholeTable ? metastore.catalog().partitions(table) : List.of(partition),
-        snapshot.writeIds());
+        wholeTable ? metastore.catalog().partitions(table) : List.of(partition), snapshot);
     if (wholeTable) {
       LOG.info("Nothing to merge: the cleaner will sweep the table for aborted writes.");
       return finish(Outcome.SKIPPED);
     }
 
     Location location = services.locate(partition);
-    Selection selection =
-        DirectorySelector.select(
-            Lister.listIfPresent(location), snapshot, table.kind().orElseThrow());
+    Listing listing = Lister.listIfPresent(location);
+    for (Deletable leftover : CleanupPlan.abandonedStaging(listing, snapshot.txns())) {
+      new Deleter(location, false).delete(leftover);
+    }
+    Selection selection = policy.select(listing, snapshot);
+    boolean singleRename = services.config().get(Settings.SINGLE_RENAME);
     Plan plan =
-        Planner.plan(type, selection, snapshot, services.config().get(Settings.SINGLE_RENAME));
+        claim.request().properties().containsKey(Initiator.ABORTS_ONLY)
+            ? Planner.planForAborts(type, selection, snapshot, singleRename)
+            : Planner.plan(type, selection, snapshot, singleRename);
     LOG.info("Planned a {} request. {}", type, plan.explanation());
     if (plan.action() == Plan.Action.NOTHING) {
       metastore.queue().markRefused(claim, Messages.skipped(plan.explanation()));
@@ -107,7 +108,7 @@ final class Attempt {
       return Outcome.SKIPPED;
     }
     if (!plan.rewrites()) {
-      statistics.recordFiles(target, table.kind().orElseThrow(), location, txn.id());
+      statistics.recordFiles(target, location, txn.id(), OptionalLong.empty());
       return finish(Outcome.SKIPPED);
     }
     Job job =
@@ -120,14 +121,20 @@ final class Attempt {
             policy.verification(claim.request()),
             OptionalLong.of(txn.id()));
     Compacted result;
-    try (Verified verified = compactor.stage(job, progress)) {
+    try (Verified verified = compactor.stage(job, txn)) {
       requireUnchanged(table, partition);
-      requireStillOurs(agent);
+      requireStillOurs(this::isTiedToOurTxn);
       txn.confirm();
       pastPointOfNoReturn = true;
       result = verified.publish();
     }
-    statistics.recordFiles(target, job.format().kind(), location, txn.id());
+    statistics.recordFiles(
+        target,
+        location,
+        txn.id(),
+        plan.action() == Plan.Action.MAJOR
+            ? OptionalLong.of(result.tally().rowsOut())
+            : OptionalLong.empty());
     finish(Outcome.COMPACTED);
     report(result);
     return Outcome.COMPACTED;
@@ -141,10 +148,18 @@ final class Attempt {
   }
 
   /** The metastore lets anyone change any entry, and a restarting one may have requeued ours. */
-  private void requireStillOurs(String agent) throws IOException {
-    if (metastore.queue().find(claim.id()).filter(entry -> isHeldBy(entry, agent)).isEmpty()) {
+  private void requireStillOurs(Predicate<QueueEntry> also) throws IOException {
+    Optional<QueueEntry> entry = metastore.queue().find(claim.id());
+    if (entry.filter(also.and(found -> isHeldBy(found, agent))).isEmpty()) {
       throw CompactionException.conflict("The request is no longer this worker's.");
     }
+    if (!entry.get().target().equals(claim.target())) {
+      throw CompactionException.conflict("It was renamed to " + entry.get().target() + ".");
+    }
+  }
+
+  private boolean isTiedToOurTxn(QueueEntry entry) {
+    return entry.txn().equals(OptionalLong.of(txn.id()));
   }
 
   static boolean isHeldBy(QueueEntry entry, String agent) {

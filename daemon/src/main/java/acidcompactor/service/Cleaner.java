@@ -5,6 +5,7 @@ import acidcompactor.metastore.CompactionQueue;
 import acidcompactor.metastore.MetastoreException;
 import acidcompactor.metastore.QueueEntry;
 import acidcompactor.metastore.Target;
+import acidcompactor.model.CompactionException;
 import acidcompactor.model.Txns;
 import java.io.IOException;
 import java.time.Duration;
@@ -27,7 +28,7 @@ public final class Cleaner {
 
   private final Services services;
   private final CompactionQueue queue;
-  private final Map<Long, String> obstacles = new HashMap<>();
+  private final Map<Long, Object> obstacles = new HashMap<>();
   private final Map<Long, Retry> retries = new HashMap<>();
   private final Map<Long, QueueEntry.Commit> unstampedCommits = new HashMap<>();
 
@@ -43,13 +44,14 @@ public final class Cleaner {
     // Transactions first, so that an entry is never older than what we know of its transaction.
     Txns txns = services.metastore().transactions().snapshot();
     List<QueueEntry> ready = queue.inState(QueueEntry.State.READY_FOR_CLEANING);
-    services.metrics().queued("ready_for_cleaning", ready.size());
+
     Set<Long> ids = ready.stream().map(QueueEntry::id).collect(Collectors.toSet());
     Stream.of(obstacles, retries, unstampedCommits).forEach(notes -> notes.keySet().retainAll(ids));
     if (ready.isEmpty()) {
       return 0;
     }
-    Readers readers = new Readers(services, txns, queue.inState(QueueEntry.State.WORKING));
+    Readers readers =
+        new Readers(services.metastore(), services.config(), services.clock().instant(), txns);
     Set<Target> waiting = new HashSet<>();
     int failures = 0;
     for (QueueEntry entry : ready) {
@@ -84,6 +86,11 @@ public final class Cleaner {
       if (e instanceof MetastoreException failure && failure.isOutage()) {
         throw failure;
       }
+      if (e instanceof CompactionException stop
+          && stop.code() == CompactionException.Code.CANCELLED) {
+        LOG.info("Stopped cleaning. {}", e.getMessage());
+        return Result.WAITING;
+      }
       String message = "Cannot clean " + entry.target() + ". " + Messages.of(e);
       if (retry.failures >= services.config().get(Settings.CLEANER_ATTEMPTS)) {
         LOG.error("{} Giving up until its next compaction.", message);
@@ -102,19 +109,16 @@ public final class Cleaner {
   private Result clean(QueueEntry entry, Txns txns, Readers readers) throws IOException {
     if (entry.times().started().isEmpty()) {
       // Thrift does not show which files such an entry stands for, and ending it would leak them.
-      note(entry, "It is for a soft-dropped table or partition, which only Hive's cleaner can do.");
+      String text =
+          "It is for a soft-dropped table or partition, which only Hive's cleaner can do.";
+      note(entry, new Readers.Obstacle(text, text));
       return Result.DONE;
     }
     Optional<QueueEntry.Commit> commit = entry.commit();
     if (commit.isEmpty()) {
-      if (entry.txn().isPresent() && txns.isOpen(entry.txn().getAsLong())) {
+      // Recovery deals with one whose transaction has aborted.
+      if (entry.txn().isPresent() && !txns.isCommitted(entry.txn().getAsLong())) {
         return Result.WAITING;
-      }
-      if (entry.txn().isPresent() && txns.isAborted(entry.txn().getAsLong())) {
-        new Recovery(services)
-            .handBack(
-                CompactionQueue.Claim.of(entry), "Its transaction aborted before the commit.");
-        return Result.DONE;
       }
       // HMS does not stamp a rebalance's commit. Our first sight of it is later, and so as safe.
       commit =
@@ -123,7 +127,7 @@ public final class Cleaner {
                   entry.id(),
                   id -> new QueueEntry.Commit(services.clock().instant(), txns.highWatermark())));
     }
-    Optional<String> obstacle = readers.obstacle(entry.target(), commit.get());
+    Optional<Readers.Obstacle> obstacle = readers.obstacle(entry.target(), commit.get());
     if (obstacle.isPresent()) {
       note(entry, obstacle.get());
       return Result.WAITING;
@@ -132,9 +136,9 @@ public final class Cleaner {
     return Result.DONE;
   }
 
-  private void note(QueueEntry entry, String obstacle) {
-    if (!obstacle.equals(obstacles.put(entry.id(), obstacle))) {
-      LOG.info("Not cleaning yet. {}", obstacle);
+  private void note(QueueEntry entry, Readers.Obstacle obstacle) {
+    if (!obstacle.cause().equals(obstacles.put(entry.id(), obstacle.cause()))) {
+      LOG.info("Not cleaning yet. {}", obstacle.text());
     }
   }
 }

@@ -12,30 +12,37 @@ import java.util.Optional;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A compaction's transaction and locks, kept alive by heartbeats until it is closed. */
-final class CompactionTxn implements AutoCloseable {
+/** A compaction's transaction and locks. Heartbeats keep them alive while the work goes forward. */
+final class CompactionTxn implements Progress, AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(CompactionTxn.class);
   private static final Duration LOCK_POLL = Duration.ofMillis(250);
   private static final int LOCK_POLLS = 120;
-  private static final Duration SLOWEST_HEARTBEAT = Duration.ofSeconds(10);
 
   private final Transactions transactions;
+  private final BooleanSupplier stopping;
+  private final Thread worker = Thread.currentThread();
   private final long id;
+  private final long beatsOfAStall;
   private final ScheduledFuture<?> heartbeats;
   private volatile Optional<Transactions.Lock> lock = Optional.empty();
-  private volatile boolean lost;
+  private volatile Optional<String> lost = Optional.empty();
+  private volatile boolean advanced;
+  private int beatsWithoutProgress;
+  private boolean closed;
 
-  CompactionTxn(Services services, ScheduledExecutorService timer, String agent)
+  CompactionTxn(
+      Services services, ScheduledExecutorService timer, String agent, BooleanSupplier stopping)
       throws MetastoreException {
-    transactions = services.metastore().transactions();
+    this.transactions = services.metastore().transactions();
+    this.stopping = stopping;
+    long period = services.heartbeatInterval().toMillis();
+    beatsOfAStall = services.config().get(Settings.STALL_TIMEOUT).toMillis() / period;
     id = transactions.openCompaction(agent);
-    long period =
-        Math.min(
-            SLOWEST_HEARTBEAT.toMillis(),
-            services.config().get(Settings.TXN_TIMEOUT).toMillis() / 4);
     heartbeats = timer.scheduleWithFixedDelay(this::beat, period, period, TimeUnit.MILLISECONDS);
   }
 
@@ -43,16 +50,15 @@ final class CompactionTxn implements AutoCloseable {
     return id;
   }
 
-  void lock(Target target, String agent, Progress progress) throws IOException {
+  void lock(Target target, String agent) throws IOException {
     Transactions.Lock asked = transactions.lockForCompaction(id, target, agent);
     for (int polls = 0; !asked.acquired(); polls++) {
       if (polls == LOCK_POLLS) {
-        throw new CompactionException(
-            CompactionException.Code.CANCELLED,
+        throw cancelled(
             "Another statement or worker holds a lock on " + target + ". See SHOW LOCKS.");
       }
-      progress.advance(0);
-      java.util.concurrent.locks.LockSupport.parkNanos(LOCK_POLL.toNanos());
+      advance(0);
+      LockSupport.parkNanos(LOCK_POLL.toNanos());
       asked = transactions.check(asked);
     }
     lock = Optional.of(asked);
@@ -60,30 +66,70 @@ final class CompactionTxn implements AutoCloseable {
 
   /** Asks the metastore now, because a paused process may have missed its time-out. */
   void confirm() throws IOException {
-    lost |= !transactions.heartbeat(id, lock);
+    heartbeat();
     requireAlive();
   }
 
-  void requireAlive() throws CompactionException {
-    if (lost) {
-      throw new CompactionException(
-          CompactionException.Code.CANCELLED,
-          "Its transaction " + id + " was aborted or timed out.");
+  @Override
+  public void advance(long bytes) throws CompactionException {
+    if (!advanced) {
+      advanced = true;
+    }
+    requireAlive();
+    if (stopping.getAsBoolean()) {
+      throw cancelled("The daemon was stopped.");
+    }
+  }
+
+  /** Why the transaction can no longer commit, if we know that it cannot. */
+  Optional<String> lost() {
+    return lost;
+  }
+
+  private void requireAlive() throws CompactionException {
+    if (lost.isPresent()) {
+      throw cancelled(lost.get());
+    }
+  }
+
+  private void heartbeat() throws MetastoreException {
+    if (lost.isEmpty() && !transactions.heartbeat(id, lock)) {
+      lost = Optional.of("Its transaction " + id + " was aborted or timed out.");
     }
   }
 
   private void beat() {
+    beatsWithoutProgress = advanced ? 0 : beatsWithoutProgress + 1;
+    advanced = false;
+    if (beatsWithoutProgress > beatsOfAStall && lost.isEmpty()) {
+      // The heartbeats end here, so the request is retried even if this thread never wakes.
+      lost = Optional.of("It made no progress within " + Settings.STALL_TIMEOUT.key() + ".");
+      wakeWorker();
+    }
     try {
-      if (!transactions.heartbeat(id, lock)) {
-        lost = true;
-      }
+      heartbeat();
     } catch (MetastoreException | RuntimeException e) {
       LOG.warn("Missed a heartbeat of transaction {}: {}", id, Messages.of(e));
     }
   }
 
+  private synchronized void wakeWorker() {
+    if (!closed) {
+      worker.interrupt();
+    }
+  }
+
+  private static CompactionException cancelled(String why) {
+    return new CompactionException(CompactionException.Code.CANCELLED, why);
+  }
+
   @Override
-  public void close() {
+  public synchronized void close() {
+    closed = true;
     heartbeats.cancel(false);
+    if (lost.isPresent()) {
+      // Only wakeWorker interrupts a worker, and the worker goes on to its next request.
+      Thread.interrupted();
+    }
   }
 }

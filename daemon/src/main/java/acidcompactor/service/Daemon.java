@@ -1,7 +1,9 @@
 package acidcompactor.service;
 
 import acidcompactor.config.Config;
+import acidcompactor.config.Setting;
 import acidcompactor.config.Settings;
+import acidcompactor.metastore.MetastoreException;
 import acidcompactor.pool.TaskPool;
 import acidcompactor.pool.Tasks;
 import acidcompactor.run.Compactor;
@@ -29,7 +31,8 @@ import org.slf4j.LoggerFactory;
 public final class Daemon implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Daemon.class);
   private static final Duration TIME_TO_HAND_BACK = Duration.ofSeconds(10);
-  private static final Duration RECOVERY_INTERVAL = Duration.ofSeconds(10);
+
+  private static final Duration TIME_TO_RESIGN = Duration.ofSeconds(2);
 
   private final Services services;
   private final Config config;
@@ -39,6 +42,7 @@ public final class Daemon implements AutoCloseable {
   private final ExecutorService workers;
   private final ScheduledExecutorService heartbeats;
   private final CountDownLatch stopping = new CountDownLatch(1);
+  private final List<Leadership> leaderships = new ArrayList<>();
   private volatile boolean cancelled;
   private @Nullable Schedule schedule;
 
@@ -57,14 +61,12 @@ public final class Daemon implements AutoCloseable {
   public synchronized void start() {
     List<Schedule.Task> tasks = new ArrayList<>();
     if (roles.contains(Role.INITIATOR)) {
-      tasks.add(
-          task("initiator", config.get(Settings.CHECK_INTERVAL), new Initiator(services)::pass));
+      tasks.addAll(led(Role.INITIATOR, Settings.CHECK_INTERVAL, new Initiator(services)::pass));
     }
-    tasks.add(task("recovery", RECOVERY_INTERVAL, new Recovery(services)::pass));
     if (roles.contains(Role.CLEANER)) {
-      tasks.add(
-          task("cleaner", config.get(Settings.CLEANER_INTERVAL), new Cleaner(services)::pass));
+      tasks.addAll(led(Role.CLEANER, Settings.CLEANER_INTERVAL, new Cleaner(services)::pass));
     }
+    tasks.add(task("recovery", services.heartbeatInterval(), new Recovery(services)::pass));
     schedule = new Schedule(tasks);
     Loop loop = new Loop("worker", services);
     newWorkers().forEach(worker -> workers.execute(() -> serve(worker, loop)));
@@ -122,6 +124,22 @@ public final class Daemon implements AutoCloseable {
         .toList();
   }
 
+  /** A pass that only the leader makes, and the renewal that goes on however long that takes. */
+  private List<Schedule.Task> led(Role role, Setting<Duration> interval, Loop.Step pass) {
+    Leadership leadership = new Leadership(services, role);
+    leaderships.add(leadership);
+    return List.of(
+        task(role + "_lease", services.heartbeatInterval(), leadership::confirm),
+        task(
+            role.toString(),
+            config.get(interval),
+            () -> {
+              if (leadership.confirm()) {
+                pass.run();
+              }
+            }));
+  }
+
   private Schedule.Task task(String name, Duration interval, Loop.Step pass) {
     Loop loop = new Loop(name, services);
     return new Schedule.Task(name, interval, () -> loop.attempt(pass));
@@ -134,11 +152,16 @@ public final class Daemon implements AutoCloseable {
   /** Lets running compactions finish for a while, then hands back what is left. */
   @Override
   public synchronized void close() {
+    if (isStopping()) {
+      return;
+    }
     stopping.countDown();
     if (schedule != null) {
       schedule.close();
     }
     workers.shutdown();
+    // On another thread, so that a metastore that hangs cannot hold up the stop.
+    leaderships.forEach(leadership -> heartbeats.execute(() -> resign(leadership)));
     try {
       if (!await(config.get(Settings.SHUTDOWN_TIMEOUT))) {
         cancelled = true;
@@ -146,10 +169,19 @@ public final class Daemon implements AutoCloseable {
           LOG.warn("A worker is stuck. Its request will be retried once its transaction ends.");
         }
       }
+      heartbeats.shutdown();
+      heartbeats.awaitTermination(TIME_TO_RESIGN.toMillis(), TimeUnit.MILLISECONDS);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
-    heartbeats.shutdownNow();
+  }
+
+  private static void resign(Leadership leadership) {
+    try {
+      leadership.resign();
+    } catch (MetastoreException e) {
+      LOG.warn("The lease will have to run out. {}", e.getMessage());
+    }
   }
 
   private boolean await(Duration time) throws InterruptedException {

@@ -18,7 +18,6 @@ import acidcompactor.model.Txns;
 import acidcompactor.model.WriteIds;
 import acidcompactor.plan.Aborts;
 import acidcompactor.plan.Assessment;
-import acidcompactor.plan.DirectorySelector;
 import acidcompactor.plan.Plan;
 import acidcompactor.plan.Planner;
 import acidcompactor.plan.Selection;
@@ -39,6 +38,9 @@ import org.slf4j.LoggerFactory;
 public final class Initiator {
   private static final Logger LOG = LoggerFactory.getLogger(Initiator.class);
 
+  /** Marks a request that need not merge anything. */
+  static final String ABORTS_ONLY = "acid.compactor.aborts.only";
+
   private final Services services;
   private final Metastore metastore;
   private final Config config;
@@ -52,7 +54,7 @@ public final class Initiator {
   /** Looks at every table, and returns how many tables or partitions it could not judge. */
   public int pass() throws IOException {
     int failures = 0;
-    Optional<Set<Long>> overdue = overdueAborts();
+    Set<Long> overdue = overdueAborts();
     for (String database : metastore.catalog().databases()) {
       Map<String, String> properties = metastore.catalog().databaseProperties(database);
       for (TableName name : metastore.catalog().managedTables(database)) {
@@ -71,20 +73,19 @@ public final class Initiator {
     return failures;
   }
 
-  private Optional<Set<Long>> overdueAborts() throws MetastoreException {
+  private Set<Long> overdueAborts() throws MetastoreException {
     Duration age = config.get(Settings.ABORTED_AGE);
     if (age.isNegative() || metastore.transactions().snapshot().aborted().isEmpty()) {
-      return Optional.empty();
+      return Set.of();
     }
     Instant cutoff = services.clock().instant().minus(age);
-    return Optional.of(
-        metastore.transactions().list().stream()
-            .filter(txn -> txn.aborted() && !txn.started().isAfter(cutoff))
-            .map(Transaction::id)
-            .collect(Collectors.toSet()));
+    return metastore.transactions().list().stream()
+        .filter(txn -> txn.aborted() && !txn.started().isAfter(cutoff))
+        .map(Transaction::id)
+        .collect(Collectors.toSet());
   }
 
-  private int check(TablePolicy policy, Optional<Set<Long>> overdue) throws IOException {
+  private int check(TablePolicy policy, Set<Long> overdue) throws IOException {
     Table table = policy.table();
     if (!policy.allowsAutoCompaction() || policy.isCatchingUp()) {
       LOG.debug("Not looked at: no_auto_compaction is set, or a replica is catching up.");
@@ -112,10 +113,9 @@ public final class Initiator {
   }
 
   /** No call maps a write to its transaction, so ask again with the younger aborts left out. */
-  private Snapshot old(Table table, Snapshot now, Optional<Set<Long>> overdue)
-      throws MetastoreException {
+  private Snapshot old(Table table, Snapshot now, Set<Long> overdue) throws MetastoreException {
     Txns txns = now.txns();
-    IdSet old = IdSet.of(overdue.orElse(Set.of()).stream().filter(txns::isAborted).toList());
+    IdSet old = txns.aborted().filter(overdue::contains);
     Txns oldOnly = new Txns(txns.highWatermark(), txns.open(), old);
     return old.isEmpty() || now.writeIds().aborted().isEmpty()
         ? Snapshot.settled(WriteIds.ALL_COMMITTED, oldOnly)
@@ -129,8 +129,7 @@ public final class Initiator {
     }
     Table table = view.policy.table();
     Selection selection =
-        DirectorySelector.select(
-            Lister.listIfPresent(services.locate(partition)), view.now, table.kind().orElseThrow());
+        view.policy.select(Lister.listIfPresent(services.locate(partition)), view.now);
     Aborts aborts = Aborts.seenIn(selection, view.now, view.old);
     if (!table.isPartitioned()) {
       aborts = aborts.atLeast(Aborts.onRecord(view.now, view.old));
@@ -142,13 +141,18 @@ public final class Initiator {
       return;
     }
     CompactionType type = assessment.due().get();
-    Plan plan = Planner.plan(type, selection, view.now, config.get(Settings.SINGLE_RENAME));
+    boolean abortsOnly = Assessment.of(selection, Aborts.NONE, view.thresholds).due().isEmpty();
+    boolean singleRename = config.get(Settings.SINGLE_RENAME);
+    Plan plan =
+        abortsOnly
+            ? Planner.planForAborts(type, selection, view.now, singleRename)
+            : Planner.plan(type, selection, view.now, singleRename);
     boolean needsCleaning =
         plan.action() == Plan.Action.CLEAN_ONLY
             && !history.awaitsCleaning()
             && view.policy.allowsCleanup(partition);
     if (plan.rewrites() || needsCleaning) {
-      submit(view, partition.target(), type, assessment.explanation());
+      submit(view, partition.target(), type, abortsOnly, assessment.explanation());
     } else {
       LOG.debug("Due, but not queued. {}", plan.explanation());
     }
@@ -170,6 +174,7 @@ public final class Initiator {
           view,
           table,
           CompactionType.MINOR,
+          true,
           "Aborted transactions on record: " + aborts.count() + ".");
     }
   }
@@ -184,9 +189,15 @@ public final class Initiator {
     return failure.isEmpty() && !history.isPending();
   }
 
-  private void submit(TableView view, Target target, CompactionType type, String why)
+  private void submit(
+      TableView view, Target target, CompactionType type, boolean abortsOnly, String why)
       throws MetastoreException {
-    Request request = new Request(target, Optional.of(type), view.policy.pool(), Map.of());
+    Request request =
+        new Request(
+            target,
+            Optional.of(type),
+            view.policy.pool(),
+            abortsOnly ? Map.of(ABORTS_ONLY, "true") : Map.of());
     OptionalLong id = metastore.queue().submit(request, services.identity().agent("initiator"));
     if (id.isPresent()) {
       services.metrics().requested(type);

@@ -1,50 +1,68 @@
 package acidcompactor.service;
 
+import acidcompactor.config.Config;
 import acidcompactor.config.Settings;
+import acidcompactor.metastore.Metastore;
 import acidcompactor.metastore.MetastoreException;
 import acidcompactor.metastore.QueueEntry;
+import acidcompactor.metastore.TableName;
 import acidcompactor.metastore.Target;
 import acidcompactor.metastore.Transaction;
 import acidcompactor.model.Txns;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Who may still be reading what a compaction replaced. */
-final class Readers {
-  private final Services services;
+/** Who may still be reading what a compaction replaced, at one moment. */
+public final class Readers {
+  private final Metastore metastore;
+  private final Config config;
+  private final Instant now;
   private final Txns txns;
   private final List<QueueEntry> working;
+  private final Map<Long, Set<TableName>> lockedTables;
   private @Nullable List<Transaction> owners;
 
-  Readers(Services services, Txns txns, List<QueueEntry> working) {
-    this.services = services;
+  /**
+   * Why an entry cannot be cleaned yet.
+   *
+   * @param cause stays the same for as long as the reason does
+   */
+  public record Obstacle(Object cause, String text) {}
+
+  public Readers(Metastore metastore, Config config, Instant now, Txns txns)
+      throws MetastoreException {
+    this.metastore = metastore;
+    this.config = config;
+    this.now = now;
     this.txns = txns;
-    this.working = working;
+    this.working = metastore.queue().inState(QueueEntry.State.WORKING);
+    this.lockedTables =
+        config.get(Settings.TRUST_LOCKS) ? metastore.transactions().lockedTables() : Map.of();
   }
 
-  /**
-   * Why a target cannot be cleaned yet. It goes by transactions, not locks: Hive fixes a query's
-   * snapshot when it compiles it, and takes its locks later.
-   */
-  Optional<String> obstacle(Target target, QueueEntry.Commit commit) {
+  /** Goes by transactions: Hive fixes a query's snapshot as it compiles it, and locks later. */
+  public Optional<Obstacle> obstacle(Target target, QueueEntry.Commit commit) {
     OptionalLong reader =
         txns.open().upTo(commit.lastTxn()).stream()
-            .filter(id -> !compactsSomethingElse(id, target))
+            .filter(id -> !compactsSomethingElse(id, target) && !hasLockedOnlyOthers(id, target))
             .findFirst();
     if (reader.isPresent()) {
-      return Optional.of(describe(reader.getAsLong()) + " may still read the old files.");
+      long id = reader.getAsLong();
+      return Optional.of(new Obstacle(id, describe(id) + " may still read the old files."));
     }
     if (txns.highWatermark() < commit.lastTxn()) {
-      return Optional.of("It committed during this pass.");
+      return Optional.of(new Obstacle(commit, "It has only just committed."));
     }
-    Duration retention = services.config().get(Settings.RETENTION);
+    Duration retention = config.get(Settings.RETENTION);
     Instant until = commit.time().plus(retention);
-    return !retention.isZero() && services.clock().instant().isBefore(until)
-        ? Optional.of("The old files are kept until " + until + ".")
+    return !retention.isZero() && now.isBefore(until)
+        ? Optional.of(new Obstacle(until, "The old files are kept until " + until + "."))
         : Optional.empty();
   }
 
@@ -54,10 +72,16 @@ final class Readers {
         .anyMatch(e -> e.txn().equals(OptionalLong.of(txn)) && !e.target().overlaps(target));
   }
 
+  /** A Hive statement asks for all its locks at once. */
+  private boolean hasLockedOnlyOthers(long txn, Target target) {
+    Set<TableName> tables = lockedTables.getOrDefault(txn, Set.of());
+    return !tables.isEmpty() && !tables.contains(target.table());
+  }
+
   private String describe(long id) {
     if (owners == null) {
       try {
-        owners = services.metastore().transactions().list();
+        owners = metastore.transactions().list();
       } catch (MetastoreException e) {
         // The call fails for a moment while an id has been issued but has no owner yet.
         owners = List.of();
@@ -70,13 +94,11 @@ final class Readers {
             .findFirst()
             .map(
                 txn ->
-                    " of "
-                        + txn.user()
-                        + " on "
-                        + txn.host()
-                        + ", open since "
-                        + txn.started()
-                        + ",")
+                    " of %s on %s, open for %d s,"
+                        .formatted(
+                            txn.user(),
+                            txn.host(),
+                            Duration.between(txn.started(), now).toSeconds()))
             .orElse("");
   }
 }

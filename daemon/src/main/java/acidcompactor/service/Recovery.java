@@ -4,68 +4,123 @@ import acidcompactor.config.Settings;
 import acidcompactor.metastore.CompactionQueue;
 import acidcompactor.metastore.MetastoreException;
 import acidcompactor.metastore.QueueEntry;
+import acidcompactor.metastore.Transactions;
 import acidcompactor.model.Txns;
 import java.io.IOException;
 import java.time.Instant;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Queues again the requests whose workers have died. */
+/** Queues again the requests whose workers have died. Every daemon does this; one thread each. */
 public final class Recovery {
   private static final Logger LOG = LoggerFactory.getLogger(Recovery.class);
 
-  // The metastore keeps three failures of each partition, so a longer run cannot be seen.
-  private static final int MOST_HAND_BACKS = 3;
-
   private final Services services;
+  private final Transactions transactions;
   private final CompactionQueue queue;
+  private final Silence silence;
+  private final Set<Long> followedUp = new HashSet<>();
 
   public Recovery(Services services) {
     this.services = services;
+    this.transactions = services.metastore().transactions();
     this.queue = services.metastore().queue();
+    this.silence = new Silence(services);
   }
 
   public void pass() throws IOException {
     // Transactions first: an entry still working after its transaction has ended is an orphan.
-    Txns txns = services.metastore().transactions().snapshot();
+    Txns txns = transactions.snapshot();
     List<QueueEntry> working = queue.inState(QueueEntry.State.WORKING);
-    services.metrics().queued("working", working.size());
+    List<QueueEntry> ready = queue.inState(QueueEntry.State.READY_FOR_CLEANING);
     services.metrics().queued("initiated", queue.inState(QueueEntry.State.INITIATED).size());
-    Instant cutoff = services.clock().instant().minus(services.config().get(Settings.TXN_TIMEOUT));
-    for (QueueEntry entry : working) {
-      boolean orphan =
-          entry.txn().isPresent()
-              ? !txns.isOpen(entry.txn().getAsLong())
-              : entry.times().started().orElse(Instant.EPOCH).isBefore(cutoff);
-      if (orphan) {
-        String why = "Its worker " + entry.worker().orElse("") + " stopped answering.";
-        LogContext.of(
-            entry.target(),
-            OptionalLong.of(entry.id()),
-            () -> handBack(CompactionQueue.Claim.of(entry), why));
+    services.metrics().queued("working", working.size());
+    services.metrics().queued("ready_for_cleaning", ready.size());
+
+    List<QueueEntry> unfinished =
+        Stream.concat(
+                working.stream(),
+                ready.stream().filter(e -> e.commit().isEmpty() && e.txn().isPresent()))
+            .toList();
+    silence.forgetAllBut(unfinished.stream().map(QueueEntry::id));
+    Map<Long, Instant> heartbeats = new HashMap<>();
+    if (unfinished.stream().anyMatch(QueueEntry::claimedByUs)) {
+      transactions.list().forEach(txn -> heartbeats.put(txn.id(), txn.lastHeartbeat()));
+    }
+    for (QueueEntry entry : unfinished) {
+      isolated(entry, () -> recover(entry, txns, heartbeats));
+    }
+    resubmitLostRequests();
+  }
+
+  private void recover(QueueEntry entry, Txns txns, Map<Long, Instant> heartbeats)
+      throws MetastoreException {
+    boolean working = entry.state() == QueueEntry.State.WORKING;
+    OptionalLong txn = entry.txn();
+    boolean orphan;
+    if (txn.isPresent() && !txns.isOpen(txn.getAsLong())) {
+      orphan = working || txns.isAborted(txn.getAsLong());
+    } else if (entry.claimedByUs()) {
+      // Hive's workers beat too seldom for this, so theirs wait for the metastore's time-out.
+      Object beat = List.of(txn, heartbeats.getOrDefault(txn.orElse(0), Instant.EPOCH));
+      orphan = silence.isDead(entry.id(), entry.worker().orElse(""), beat);
+    } else {
+      Instant cutoff =
+          services.clock().instant().minus(services.config().get(Settings.TXN_TIMEOUT));
+      orphan = txn.isEmpty() && entry.times().started().orElse(Instant.EPOCH).isBefore(cutoff);
+    }
+    if (orphan) {
+      HandBack.abandoned(
+          services,
+          entry,
+          "Its worker "
+              + entry.worker().map(id -> id + " ").orElse("")
+              + "stopped before the commit.");
+    }
+  }
+
+  /** A process may die between failing an entry and submitting it again. */
+  private void resubmitLostRequests() throws IOException {
+    List<QueueEntry> handedBack =
+        queue.inState(QueueEntry.State.FAILED).stream().filter(Messages::isHandedBack).toList();
+    followedUp.retainAll(handedBack.stream().map(QueueEntry::id).collect(Collectors.toSet()));
+    for (QueueEntry entry : handedBack) {
+      if (!followedUp.contains(entry.id())) {
+        isolated(
+            entry,
+            () -> {
+              if (queue.of(entry.target().table()).stream()
+                  .noneMatch(e -> e.id() > entry.id() && e.target().equals(entry.target()))) {
+                HandBack.resubmit(services, entry.request());
+              }
+              followedUp.add(entry.id());
+            });
       }
     }
   }
 
-  /** No call returns a claimed request to the queue, so fail it and submit it again. */
-  Outcome handBack(CompactionQueue.Claim claim, String why) throws MetastoreException {
-    List<QueueEntry> earlier =
-        queue.of(claim.target().table()).stream()
-            .filter(entry -> entry.target().equals(claim.target()) && entry.id() < claim.id())
-            .toList();
-    if (earlier.size() >= MOST_HAND_BACKS
-        && earlier.subList(earlier.size() - MOST_HAND_BACKS, earlier.size()).stream()
-            .allMatch(Messages::isHandedBack)) {
-      String message = "Interrupted too many times in a row. The last time: " + why;
-      LOG.error("{}", message);
-      queue.markFailed(claim, message);
-      return Outcome.FAILED;
-    }
-    queue.markFailed(claim, Messages.handedBack(why));
-    OptionalLong id = queue.submit(claim.request(), services.identity().agent("retry"));
-    LOG.warn("Handed back{}: {}", id.isPresent() ? " as " + id.getAsLong() : "", why);
-    return Outcome.HANDED_BACK;
+  private static void isolated(QueueEntry entry, Loop.Step step) throws IOException {
+    LogContext.of(
+        entry.target(),
+        OptionalLong.of(entry.id()),
+        () -> {
+          try {
+            step.run();
+          } catch (MetastoreException e) {
+            if (e.isOutage()) {
+              throw e;
+            }
+            LOG.info("Not recovered; perhaps another daemon was first. {}", e.getMessage());
+          }
+          return true;
+        });
   }
 }

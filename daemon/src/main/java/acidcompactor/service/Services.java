@@ -1,6 +1,7 @@
 package acidcompactor.service;
 
 import acidcompactor.config.Config;
+import acidcompactor.config.Settings;
 import acidcompactor.metastore.Identity;
 import acidcompactor.metastore.Metastore;
 import acidcompactor.metastore.MetastoreException;
@@ -13,6 +14,9 @@ import acidcompactor.storage.FileSystems;
 import acidcompactor.storage.Location;
 import java.io.IOException;
 import java.time.Clock;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
 import org.apache.hadoop.fs.Path;
 
 /** The world, as every role gets it. */
@@ -23,6 +27,13 @@ public record Services(
     Clock clock,
     Metrics metrics,
     Identity identity) {
+
+  /** Often enough that several heartbeats can be missed. */
+  Duration heartbeatInterval() {
+    return Collections.min(
+            List.of(config.get(Settings.TXN_TIMEOUT), config.get(Settings.LEASE_TIMEOUT)))
+        .dividedBy(6);
+  }
 
   Location locate(Partition partition) throws IOException {
     return fileSystems.locate(new Path(partition.storage().location()));

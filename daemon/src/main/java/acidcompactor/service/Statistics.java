@@ -1,21 +1,21 @@
 package acidcompactor.service;
 
 import acidcompactor.metastore.Catalog;
-import acidcompactor.metastore.MetastoreException;
 import acidcompactor.metastore.Partition;
 import acidcompactor.metastore.Target;
 import acidcompactor.model.IdSet;
 import acidcompactor.model.Snapshot;
-import acidcompactor.model.TableKind;
 import acidcompactor.model.Txns;
 import acidcompactor.model.WriteIds;
-import acidcompactor.plan.DirectorySelector;
+import acidcompactor.plan.Aborts;
 import acidcompactor.plan.Inputs;
+import acidcompactor.plan.Selection;
 import acidcompactor.storage.Lister;
 import acidcompactor.storage.Location;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -25,36 +25,53 @@ final class Statistics {
 
   private final Services services;
   private final Catalog catalog;
+  private final TablePolicy policy;
 
-  Statistics(Services services) {
+  Statistics(Services services, TablePolicy policy) {
     this.services = services;
     this.catalog = services.metastore().catalog();
+    this.policy = policy;
   }
 
   /**
-   * A write stores its statistics before it commits, and Hive distrusts them only while it
-   * remembers the abort. Cleaning ends that, and count(*) would then include the aborted rows.
+   * A write stores its statistics before it commits, and later writes add to them. If it aborted,
+   * count(*) includes its rows, and cleaning is about to remove the only sign of that.
    */
-  void distrustAborted(List<Partition> partitions, WriteIds writeIds) throws MetastoreException {
-    for (Partition partition : partitions) {
-      if (writeIds.aborted().contains(partition.statisticsWriteId())) {
-        catalog.updateStatistics(partition.target(), Map.of(), writeIds);
+  void distrustAborted(List<Partition> partitions, Snapshot snapshot) throws IOException {
+    IdSet aborted = snapshot.writeIds().aborted();
+    for (Partition partition : aborted.isEmpty() ? List.<Partition>of() : partitions) {
+      if (partition.properties().containsKey(Catalog.STATISTICS_ARE_ACCURATE)
+          && (aborted.contains(partition.statisticsWriteId())
+              || holdsAborts(partition, snapshot))) {
+        catalog.updateStatistics(
+            partition.target(), Map.of(), stored -> false, snapshot.writeIds());
       }
     }
   }
 
-  /** Records the files that readers will see once {@code txn} commits. It never fails the work. */
-  void recordFiles(Target target, TableKind kind, Location location, long txn) {
+  private boolean holdsAborts(Partition partition, Snapshot snapshot) throws IOException {
+    Selection selection = policy.select(Lister.listIfPresent(services.locate(partition)), snapshot);
+    return Aborts.seenIn(selection, snapshot, snapshot).count() > 0;
+  }
+
+  /**
+   * Records the files that readers will see once {@code txn} commits. It never fails the work.
+   *
+   * @param baseRows the rows of the base that it wrote, if it wrote one
+   */
+  void recordFiles(Target target, Location location, long txn, OptionalLong baseRows) {
     try {
       Txns txns = services.metastore().transactions().snapshot();
       WriteIds writeIds = services.metastore().transactions().writeIds(target.table(), txns);
-      IdSet others = IdSet.of(txns.open().stream().filter(id -> id != txn).boxed().toList());
-      Snapshot committed =
-          Snapshot.ofReader(writeIds, new Txns(txns.highWatermark(), others, txns.aborted()));
-      Inputs current = DirectorySelector.select(Lister.list(location), committed, kind).current();
+      Txns committed =
+          new Txns(txns.highWatermark(), txns.open().filter(id -> id != txn), txns.aborted());
+      Inputs current =
+          policy.select(Lister.list(location), Snapshot.ofReader(writeIds, committed)).current();
+      boolean counted = baseRows.isPresent() && current.deltas().isEmpty();
       catalog.updateStatistics(
           target,
           Map.of("numFiles", "" + current.files().size(), "totalSize", "" + current.bytes()),
+          stored -> !counted || Long.toString(baseRows.getAsLong()).equals(stored.get("numRows")),
           writeIds);
     } catch (IOException e) {
       LOG.warn("The file count and size in the metastore are out of date. {}", Messages.of(e));

@@ -2,6 +2,7 @@ package acidcompactor.service;
 
 import acidcompactor.insertonly.DelimitedField;
 import acidcompactor.insertonly.FileLayout;
+import acidcompactor.insertonly.TextRows;
 import acidcompactor.metastore.Storage;
 import acidcompactor.metastore.Table;
 import acidcompactor.model.CompactionException;
@@ -63,6 +64,11 @@ final class StorageFormats {
               .formatted(table.name(), storage.inputFormat(), storage.serde()));
     }
     Map<String, String> all = new HashMap<>(storage.serdeProperties());
+    // Hive takes header and footer counts from the table, whatever a partition says.
+    all.keySet().removeIf(TextRows::isProperty);
+    table.storage().serdeProperties().entrySet().stream()
+        .filter(property -> TextRows.isProperty(property.getKey()))
+        .forEach(property -> all.put(property.getKey(), property.getValue()));
     all.putAll(properties);
     if (fullAcid) {
       return new TableFormat.FullAcid(Optional.of(columns(table)), all);

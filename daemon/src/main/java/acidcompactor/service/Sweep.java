@@ -15,6 +15,7 @@ import acidcompactor.plan.CleanupPlan;
 import acidcompactor.plan.Deletable;
 import acidcompactor.plan.DirectorySelector;
 import acidcompactor.run.Cleaning;
+import acidcompactor.storage.Deleter;
 import acidcompactor.storage.Lister;
 import acidcompactor.storage.Location;
 import java.io.IOException;
@@ -22,6 +23,7 @@ import java.util.Comparator;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -48,6 +50,7 @@ final class Sweep {
         table.isEmpty()
             ? Optional.empty()
             : metastore.catalog().partition(table.get(), entry.target());
+    requireEntry();
     if (partition.isEmpty()) {
       metastore.queue().markRefused(claim, Messages.skipped("It no longer exists."));
       return;
@@ -58,19 +61,18 @@ final class Sweep {
       metastore.queue().markRefused(claim, Messages.skipped("Not cleaned, as no_cleanup is set."));
       return;
     }
-    boolean wholeTable = table.get().isPartitioned() && entry.target().partition().isEmpty();
     Snapshot now = services.snapshot(entry.target().table());
     long forgettable = forgettableByOtherEntries();
-    for (Map.Entry<Location, Boolean> place :
-        (wholeTable ? everyPlace(policy) : Map.of(services.locate(partition.get()), true))
-            .entrySet()) {
-      if (place.getValue()) {
-        clean(place.getKey(), policy, now, wholeTable);
-      }
-      forgettable =
-          Math.min(
-              forgettable, CleanupPlan.forgettableUpTo(Lister.listIfPresent(place.getKey()), now));
+    boolean wholeTable = table.get().isPartitioned() && entry.target().partition().isEmpty();
+    if (wholeTable) {
+      forgettable = Math.min(forgettable, cleanAbortsEverywhere(policy, now));
+    } else {
+      Location location = services.locate(partition.get());
+      // A directory that is not there may only be out of reach, with aborted files still in it.
+      boolean present = location.fs().exists(location.path());
+      forgettable = present ? Math.min(forgettable, clean(location, policy, now, plan -> plan)) : 0;
     }
+    requireEntry();
     if (wholeTable) {
       // mark_cleaned would also forget which partitions have changed, which Hive's initiator uses.
       metastore.queue().forgetAborts(entry.target(), forgettable);
@@ -79,28 +81,46 @@ final class Sweep {
     LOG.info("Cleaned.");
   }
 
-  private void clean(Location location, TablePolicy policy, Snapshot now, boolean abortedOnly)
+  /**
+   * A drop removes the entry, and a rename changes it. What is here now is then another table's.
+   */
+  private void requireEntry() throws IOException {
+    if (metastore
+        .queue()
+        .find(entry.id())
+        .filter(now -> now.state() == entry.state() && now.target().equals(entry.target()))
+        .isEmpty()) {
+      throw new CompactionException(
+          CompactionException.Code.CANCELLED, "It was dropped, renamed or cleaned meanwhile.");
+    }
+  }
+
+  /** Returns the write id up to which aborts have left nothing in this directory. */
+  private long clean(
+      Location location, TablePolicy policy, Snapshot now, UnaryOperator<CleanupPlan> narrow)
       throws IOException {
     // Later compactions and writes are out of sight: their own readers may not have finished.
     Txns txns = now.txns().upTo(entry.txn().orElse(0));
     Snapshot asOfEntry = Snapshot.settled(now.writeIds().upTo(entry.highestWriteId()), txns);
     TableKind kind = policy.table().kind().orElseThrow();
     Listing listing = Lister.listIfPresent(location);
-    CleanupPlan plan = CleanupPlan.of(DirectorySelector.select(listing, asOfEntry, kind));
-    if (abortedOnly) {
-      plan = plan.abortedOnly();
-    }
-    // A drop removes the entry. Without it, these files may be those of a re-created table.
-    if (!plan.removals().isEmpty() && metastore.queue().find(entry.id()).isEmpty()) {
-      throw CompactionException.conflict("It was dropped meanwhile.");
-    }
-    if (policy.isReplicationSource()) {
-      for (Deletable removal : plan.removals()) {
-        metastore.catalog().keepForReplication(location.resolve(removal.path()).toString());
-      }
-    }
-    Cleaning.run(location, plan.and(CleanupPlan.abandonedStaging(listing, now.txns())), kind);
+    CleanupPlan plan =
+        narrow
+            .apply(CleanupPlan.of(DirectorySelector.select(listing, asOfEntry, kind)))
+            .after(CleanupPlan.abandonedStaging(listing, now.txns()));
+    Cleaning.run(
+        new Deleter(location, policy.usesTrash()),
+        plan,
+        kind,
+        removal -> {
+          requireEntry();
+          if (policy.isReplicationSource() && removal.kind() != Deletable.Kind.STAGING) {
+            metastore.catalog().keepForReplication(location.resolve(removal.path()).toString());
+          }
+        });
     services.metrics().deleted(plan.removals().size());
+    return CleanupPlan.forgettableUpTo(
+        plan.removals().isEmpty() ? listing : Lister.listIfPresent(location), now);
   }
 
   /** A running compaction may abort and publish at any moment, so its record must stay too. */
@@ -108,26 +128,27 @@ final class Sweep {
     return metastore.queue().of(entry.target().table()).stream()
         .filter(other -> other.id() != entry.id() && other.target().overlaps(entry.target()))
         .filter(other -> other.txn().isPresent() && other.commit().isEmpty())
-        .filter(
-            other ->
-                other.state() == QueueEntry.State.WORKING
-                    || other.state() == QueueEntry.State.READY_FOR_CLEANING)
+        .filter(other -> other.times().ended().isEmpty())
         .mapToLong(other -> other.highestWriteId() - 1)
         .reduce(entry.highestWriteId(), Math::min);
   }
 
-  /** Every directory that a write to the table may have reached, and whether it may be cleaned. */
-  private Map<Location, Boolean> everyPlace(TablePolicy policy) throws IOException {
-    Map<Location, Boolean> places = new TreeMap<>(Comparator.comparing(Location::toString));
+  /** Goes through every directory that a write may have reached, partition or not. */
+  private long cleanAbortsEverywhere(TablePolicy policy, Snapshot now) throws IOException {
+    Map<Location, Boolean> mayClean = new TreeMap<>(Comparator.comparing(Location::toString));
     Location root = services.locate(Partition.wholeOf(policy.table()));
-    if (root.fs().exists(root.path())) {
-      for (String below : Lister.keyValueDirectories(root)) {
-        places.put(root.child(below), true);
-      }
+    for (String below : Lister.keyValueDirectories(root)) {
+      mayClean.put(root.child(below), true);
     }
     for (Partition partition : metastore.catalog().partitions(policy.table())) {
-      places.put(services.locate(partition), policy.allowsCleanup(partition));
+      mayClean.put(services.locate(partition), policy.allowsCleanup(partition));
     }
-    return places;
+    long forgettable = now.writeIds().highWatermark();
+    for (Map.Entry<Location, Boolean> place : mayClean.entrySet()) {
+      UnaryOperator<CleanupPlan> narrow =
+          place.getValue() ? CleanupPlan::abortedOnly : plan -> CleanupPlan.NOTHING;
+      forgettable = Math.min(forgettable, clean(place.getKey(), policy, now, narrow));
+    }
+    return forgettable;
   }
 }

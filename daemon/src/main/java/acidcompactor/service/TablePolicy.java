@@ -9,6 +9,9 @@ import acidcompactor.metastore.Partition;
 import acidcompactor.metastore.Request;
 import acidcompactor.metastore.Table;
 import acidcompactor.model.CompactionException;
+import acidcompactor.model.Listing;
+import acidcompactor.model.Snapshot;
+import acidcompactor.plan.Selection;
 import acidcompactor.plan.Thresholds;
 import acidcompactor.run.TableFormat;
 import acidcompactor.run.Verification;
@@ -47,6 +50,18 @@ record TablePolicy(Config config, Table table, Map<String, String> database) {
   boolean allowsCleanup(Partition partition) {
     return !HiveProperties.isTrue(table.properties(), "no_cleanup")
         && !HiveProperties.isTrue(partition.properties(), "no_cleanup");
+  }
+
+  Selection select(Listing listing, Snapshot snapshot) {
+    Map<String, String> properties = new HashMap<>(config.formatDefaults());
+    properties.putAll(table.properties());
+    return TableFormat.select(listing, snapshot, table.kind().orElseThrow(), properties);
+  }
+
+  boolean usesTrash() {
+    return config.get(Settings.USE_TRASH)
+        && !HiveProperties.isTrue(table.properties(), "auto.purge")
+        && !HiveProperties.isTrue(table.properties(), "skip.trash");
   }
 
   Optional<String> pool() {

@@ -11,6 +11,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -24,6 +25,17 @@ public final class Worker {
   private final ScheduledExecutorService heartbeats;
   private final BooleanSupplier cancelled;
   private final String agent;
+
+  // What an outage has kept us from finishing, and whether it may have hidden a claim from us.
+  private Optional<Failure> unsettled = Optional.empty();
+  private boolean claimInDoubt;
+
+  /**
+   * A failed attempt.
+   *
+   * @param named whether an output may have its name, or the entry may be marked done
+   */
+  private record Failure(CompactionQueue.Claim claim, long txn, boolean named, Throwable cause) {}
 
   public Worker(
       Services services,
@@ -41,84 +53,121 @@ public final class Worker {
 
   /** Serves one request; or returns nothing, if none is waiting. */
   public Optional<Outcome> serveOne() throws IOException {
-    Optional<CompactionQueue.Claim> next = queue.claim(agent);
-    if (next.isEmpty()) {
-      return Optional.empty();
+    if (unsettled.isPresent()) {
+      Failure failure = unsettled.get();
+      return Optional.of(recorded(failure.claim, () -> settle(failure)));
     }
-    CompactionQueue.Claim claim = next.get();
+    if (claimInDoubt) {
+      for (QueueEntry entry : queue.inState(QueueEntry.State.WORKING)) {
+        if (Attempt.isHeldBy(entry, agent)) {
+          HandBack.abandoned(services, entry, "The metastore's reply to its claim was lost.");
+        }
+      }
+    }
+    claimInDoubt = true;
+    Optional<CompactionQueue.Claim> claim = queue.claim(agent);
+    Optional<Outcome> outcome =
+        claim.isEmpty()
+            ? Optional.empty()
+            : Optional.of(recorded(claim.get(), () -> serve(claim.get())));
+    claimInDoubt = false;
+    return outcome;
+  }
+
+  private Outcome recorded(CompactionQueue.Claim claim, LogContext.Work<Outcome> work)
+      throws IOException {
     long start = System.nanoTime();
-    Outcome outcome = Outcome.FAILED;
-    try {
-      outcome = LogContext.of(claim.target(), OptionalLong.of(claim.id()), () -> serve(claim));
-      return Optional.of(outcome);
-    } finally {
-      Duration took = Duration.ofNanos(System.nanoTime() - start);
-      services.metrics().attempted(claim.request().typeName(), outcome.toString(), took);
-    }
+    Outcome outcome = LogContext.of(claim.target(), OptionalLong.of(claim.id()), work);
+    Duration took = Duration.ofNanos(System.nanoTime() - start);
+    services.metrics().attempted(claim.request().typeName(), outcome.toString(), took);
+    return outcome;
   }
 
   private Outcome serve(CompactionQueue.Claim claim) throws IOException {
-    try (CompactionTxn txn = new CompactionTxn(services, heartbeats, agent)) {
-      Attempt attempt = new Attempt(services, compactor, claim, txn, cancelled);
+    Failure failure;
+    try (CompactionTxn txn = new CompactionTxn(services, heartbeats, agent, cancelled)) {
+      Attempt attempt = new Attempt(services, compactor, claim, txn, agent);
       try {
-        return attempt.run(agent);
+        return attempt.run();
       } catch (IOException | RuntimeException | OutOfMemoryError | LinkageError e) {
-        return settle(claim, txn.id(), attempt.isPastPointOfNoReturn(), e);
+        Throwable cause =
+            txn.lost()
+                .<Throwable>map(
+                    why -> new CompactionException(CompactionException.Code.CANCELLED, why))
+                .orElse(e);
+        failure = new Failure(claim, txn.id(), attempt.isPastPointOfNoReturn(), cause);
       }
+    }
+    return settle(failure);
+  }
+
+  /** Asks what became of a failed attempt. A named output is hidden by the abort, never deleted. */
+  private Outcome settle(Failure failure) throws IOException {
+    unsettled = Optional.of(failure);
+    try {
+      Outcome outcome = resolve(failure);
+      unsettled = Optional.empty();
+      return outcome;
+    } catch (MetastoreException e) {
+      unsettled = unsettled.filter(again -> e.isOutage());
+      throw e;
     }
   }
 
-  /**
-   * Ends a failed attempt. It never deletes a named output: the abort hides that, and the cleaner
-   * removes it. If the metastore is down, {@link Recovery} does all this later.
-   */
-  private Outcome settle(CompactionQueue.Claim claim, long txn, boolean named, Throwable failure)
-      throws IOException {
-    String why = Messages.of(failure);
-    end(txn, named);
+  private Outcome resolve(Failure failure) throws IOException {
+    CompactionQueue.Claim claim = failure.claim;
+    String why = Messages.of(failure.cause);
+    if (failure.named) {
+      end(() -> services.metastore().transactions().abort(failure.txn));
+    }
     Optional<QueueEntry> entry = queue.find(claim.id());
-    if (named && entry.flatMap(QueueEntry::commit).isPresent()) {
+    if (failure.named && entry.flatMap(QueueEntry::commit).isPresent()) {
       LOG.info("The commit went through, though its reply was lost. {}", why);
       return Outcome.COMPACTED;
     }
-    if (entry.filter(found -> Attempt.isHeldBy(found, agent)).isEmpty()) {
+    Predicate<QueueEntry> markedByUs =
+        found ->
+            found.state() == QueueEntry.State.READY_FOR_CLEANING
+                && found.txn().equals(OptionalLong.of(failure.txn));
+    if (entry.filter(markedByUs.or(found -> Attempt.isHeldBy(found, agent))).isEmpty()) {
+      end(() -> services.metastore().transactions().abort(failure.txn));
       LOG.warn("Abandoned: {}", why);
       return Outcome.FAILED;
     }
+    Outcome outcome = report(claim, failure.cause, why);
+    if (!failure.named) {
+      // It has nothing to hide, and an abort would stay on record.
+      end(() -> services.metastore().transactions().commit(failure.txn));
+    }
+    return outcome;
+  }
+
+  private Outcome report(CompactionQueue.Claim claim, Throwable cause, String why)
+      throws MetastoreException {
     CompactionException.Code code =
-        failure instanceof CompactionException known ? known.code() : null;
+        cause instanceof CompactionException known ? known.code() : null;
     if (code == CompactionException.Code.REFUSED) {
       LOG.warn("Refused: {}", why);
       queue.markRefused(claim, why);
       return Outcome.REFUSED;
     }
-    if (code == CompactionException.Code.CANCELLED
-        || (failure instanceof MetastoreException down && down.isOutage())) {
-      return new Recovery(services).handBack(claim, why);
+    if (code == CompactionException.Code.CANCELLED || cause instanceof MetastoreException) {
+      return HandBack.claimed(services, claim, why);
     }
     String message = "Cannot compact " + claim.target() + ", whose rows are unchanged. " + why;
-    if (failure instanceof IOException) {
-      LOG.error("{}", message);
-    } else {
-      LOG.error("{}", message, failure);
-    }
+    LOG.error("{}", message, cause instanceof IOException ? null : cause);
     queue.markFailed(claim, message);
     return Outcome.FAILED;
   }
 
-  /** A transaction that named nothing is committed, so that it does not stay on record. */
-  private void end(long txn, boolean named) throws MetastoreException {
+  private static void end(Loop.Step commitOrAbort) throws IOException {
     try {
-      if (named) {
-        services.metastore().transactions().abort(txn);
-      } else {
-        services.metastore().transactions().commit(txn);
-      }
+      commitOrAbort.run();
     } catch (MetastoreException e) {
       if (e.isOutage()) {
         throw e;
       }
-      LOG.debug("Transaction {} had ended already", txn, e);
+      LOG.debug("The transaction had ended already", e);
     }
   }
 }

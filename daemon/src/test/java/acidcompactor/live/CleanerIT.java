@@ -5,9 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import acidcompactor.sandbox.HiveSession;
 import acidcompactor.service.Role;
 import acidcompactor.testing.FaultyFileSystem;
+import acidcompactor.testing.OrcFiles;
 import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class CleanerIT extends LiveHive {
@@ -60,6 +62,52 @@ class CleanerIT extends LiveHive {
     clean();
     assertThat(states()).containsExactly("succeeded");
     assertThat(names("")).containsExactly("base_0000002_v");
+  }
+
+  @Test
+  void f15ManyAbortsOfDynamicPartitionWritesGoInOnePass() throws Exception {
+    hive("create table t (id bigint, text string) partitioned by (p int)" + ACID);
+    settings.put("hive.compactor.abortedtxn.threshold", "99");
+    long last = 0;
+    try (RawMetastore hms = new RawMetastore(sandbox)) {
+      for (int id = 1; id <= 100; id++) {
+        last = hms.beginWrite(t);
+        String file = "p=%d/delta_%07d_%07d_0000/bucket_00000".formatted(id % 2, id, id);
+        new OrcFiles(9).writeEvents(directory().resolve(file), OrcFiles.inserts(id, 1));
+        hms.abort(last);
+      }
+    }
+    long aborted = last;
+
+    assertThat(once(Role.INITIATOR, Role.WORKER, Role.CLEANER)).isZero();
+
+    assertThat(List.of(names("p=0"), names("p=1"))).containsOnly(List.of());
+    eventually(
+        "the aborts are forgotten", () -> !metastore.transactions().snapshot().isAborted(aborted));
+    hive("insert into t values (7, 'live', 1)");
+    assertThat(select("select id from t")).containsExactly("7");
+  }
+
+  @Test
+  void f19EntriesFollowARenameAndEndWithTheirPartition() throws IOException {
+    hive(
+        "create table old (id int) partitioned by (p int)" + ACID,
+        "insert into old values (1,1), (1,2), (1,3)",
+        "insert into old values (2,1), (2,2), (2,3)",
+        "alter table old partition (p=1) compact 'major'",
+        "alter table old partition (p=2) compact 'major'");
+    once(Role.WORKER);
+    hive(
+        "alter table old partition (p=3) compact 'major'",
+        "alter table old drop partition (p=2)",
+        "alter table old rename to t");
+
+    assertThat(once(Role.WORKER, Role.CLEANER)).isZero();
+
+    assertThat(states()).containsExactly("succeeded", "succeeded");
+    assertThat(names("")).containsExactly("p=1", "p=3");
+    assertCompactsToOneBase(WITH_IDS);
+    assertThat(rowsWithIds()).hasSize(4);
   }
 
   @Test

@@ -102,6 +102,24 @@ class InsertOnlyIT extends LiveHive {
   }
 
   @Test
+  void takesTheHeaderCountFromTheTableAndLeavesStrayDirectoriesAlone() throws IOException {
+    hive(
+        "create table t (v string) partitioned by (p int) stored as textfile tblproperties ("
+            + INSERT_ONLY
+            + ")",
+        "insert into t partition (p=1) values ('head'), ('a')",
+        "insert into t partition (p=1) values ('head'), ('b')",
+        "alter table t set serdeproperties ('skip.header.line.count'='1')");
+    Path partition = directory().resolve("p=1");
+    Folders.copy(partition.resolve("delta_0000001_0000001_0000"), partition.resolve("backup"));
+
+    assertUnchangedBy(ALL, "major");
+
+    assertThat(select("select v from t")).containsExactly("a", "b");
+    assertThat(names("p=1")).containsExactly("backup", "base_0000002_v");
+  }
+
+  @Test
   void hiveReadsCopiedRowGroups() throws IOException {
     hive(
         "create table t (id int, v string) stored as parquet tblproperties ("

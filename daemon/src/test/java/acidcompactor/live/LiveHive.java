@@ -19,8 +19,6 @@ import acidcompactor.sandbox.Sandbox;
 import acidcompactor.service.Daemon;
 import acidcompactor.service.Role;
 import acidcompactor.service.Services;
-import acidcompactor.storage.FileSystems;
-import acidcompactor.storage.Location;
 import acidcompactor.testing.FaultyFileSystem;
 import acidcompactor.testing.Folders;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -34,12 +32,15 @@ import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Timeout;
 
 /** A database of its own for each test, in a real Hive that all tests share. */
+@Timeout(value = 3, unit = TimeUnit.MINUTES, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 abstract class LiveHive {
   static final Path ROOT = Path.of(System.getProperty("project.root"));
   static final String ACID = " stored as orc tblproperties ('transactional'='true')";
@@ -60,7 +61,7 @@ abstract class LiveHive {
 
   final Map<String, String> settings = new HashMap<>(IMPATIENT);
   final MeterRegistry registry = new SimpleMeterRegistry();
-  Sandbox sandbox;
+  volatile Sandbox sandbox;
   HiveSession session;
   Metastore metastore;
   String database;
@@ -79,20 +80,32 @@ abstract class LiveHive {
         "org.apache.hadoop.hive.metastore.MetastoreDefaultTransformer");
   }
 
-  static Sandbox startSandbox(HiveVersion version, Map<String, String> extra) throws IOException {
-    Path directory = Files.createTempDirectory(Path.of("target").toAbsolutePath(), "sandbox");
+  Sandbox killAndRestartHive() throws Exception {
+    ProcessHandle server = ProcessHandle.of(sandbox.pid()).orElseThrow();
+    server.destroyForcibly();
+    server.onExit().get();
+    session.close();
+    sandbox = startSandbox(sandbox.directory());
+    SANDBOXES.put(List.of(version(), hiveSettings()), sandbox);
+    session = connect();
+    return sandbox;
+  }
+
+  private Sandbox startSandbox(Path directory) throws IOException {
     // So that the metastore forgets an abort soon after we allow it.
-    Map<String, String> settings = new HashMap<>(extra);
+    Map<String, String> settings = new HashMap<>(hiveSettings());
     settings.put("metastore.acid.txn.cleaner.interval", "1s");
     return Sandbox.start(
-        new Sandbox.Options(ROOT, directory, version, false, settings), line -> {});
+        new Sandbox.Options(ROOT, directory, version(), false, settings), line -> {});
   }
 
   @BeforeEach
   void createDatabase() throws IOException {
     List<Object> key = List.of(version(), hiveSettings());
     if (!SANDBOXES.containsKey(key)) {
-      SANDBOXES.put(key, startSandbox(version(), hiveSettings()));
+      SANDBOXES.put(
+          key,
+          startSandbox(Files.createTempDirectory(Path.of("target").toAbsolutePath(), "sandbox")));
     }
     sandbox = SANDBOXES.get(key);
     database = "db" + DATABASES.incrementAndGet();
@@ -149,16 +162,18 @@ abstract class LiveHive {
   }
 
   Services services() {
-    FileSystems real = config().fileSystems();
-    FileSystems faulty =
-        path -> {
-          Location location = real.locate(path);
-          return new Location(
-              new FaultyFileSystem(location.fs(), (op, at) -> fault.before(op, at)),
-              location.path());
-        };
+    return services(metastore);
+  }
+
+  Services services(Metastore seen) {
     return new Services(
-        metastore, faulty, config(), clock, new Metrics(registry), Identity.ofThisProcess());
+        seen,
+        FaultyFileSystem.over(
+            config().fileSystems(), (operation, path) -> fault.before(operation, path)),
+        config(),
+        clock,
+        new Metrics(registry),
+        Identity.ofThisProcess());
   }
 
   /** One pass of some roles. Returns the number of failures. */

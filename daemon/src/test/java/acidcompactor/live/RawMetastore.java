@@ -18,7 +18,7 @@ import org.apache.thrift.TException;
 import org.apache.thrift.protocol.TBinaryProtocol;
 import org.apache.thrift.transport.TSocket;
 
-/** The calls that a streaming writer makes, and that the product never does. */
+/** The calls that other clients make, and that the product never does. */
 final class RawMetastore implements AutoCloseable {
   private final TSocket socket;
   private final Client client;
@@ -50,6 +50,11 @@ final class RawMetastore implements AutoCloseable {
 
   void commit(long txn) throws TException {
     client.commit_txn(new CommitTxnRequest(txn));
+  }
+
+  /** Takes no lock, as a client of the metastore need not. */
+  void drop(TableName table) throws TException {
+    client.drop_table(table.database(), table.table(), true);
   }
 
   void abort(long txn) throws TException {

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class StatisticsIT extends LiveHive {
@@ -40,20 +41,24 @@ class StatisticsIT extends LiveHive {
   }
 
   @ParameterizedTest
-  @ValueSource(booleans = {false, true})
-  void anAbortedWritesCountIsNotBelievedOnceItsAbortIsForgotten(boolean partitioned)
-      throws Exception {
-    hive("!abort " + create(partitioned) + "(8), (9)");
+  @CsvSource({"false, false", "true, false", "false, true", "true, true"})
+  void anAbortedWritesCountIsNotBelievedOnceItsAbortIsForgotten(
+      boolean partitioned, boolean writeAfter) throws Exception {
+    String insert = create(partitioned);
+    hive("!abort " + insert + "(8), (9)");
     assertThat(only().properties())
         .containsEntry("numRows", "5")
         .containsKey("COLUMN_STATS_ACCURATE");
     long aborted = metastore.transactions().snapshot().aborted().stream().max().orElseThrow();
 
+    if (writeAfter) {
+      hive(insert + "(4)");
+    }
     compact("minor");
     clean();
 
     eventually(
         "the abort is forgotten", () -> !metastore.transactions().snapshot().isAborted(aborted));
-    assertThat(select("select count(*) from t")).containsExactly("3");
+    assertThat(select("select count(*) from t")).containsExactly(writeAfter ? "4" : "3");
   }
 }

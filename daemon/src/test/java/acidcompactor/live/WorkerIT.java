@@ -1,11 +1,11 @@
 package acidcompactor.live;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatCode;
 
 import acidcompactor.metastore.Transaction;
 import acidcompactor.service.Daemon;
 import acidcompactor.service.Role;
+import acidcompactor.testing.FaultyFileSystem;
 import acidcompactor.testing.Folders;
 import java.io.IOException;
 import java.util.List;
@@ -13,15 +13,18 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 class WorkerIT extends LiveHive {
-  private void pauseAtFirstWrite(CountDownLatch paused, CountDownLatch resume) {
-    fault =
-        (operation, path) -> {
-          paused.countDown();
-          assertThatCode(resume::await).doesNotThrowAnyException();
-        };
+  private final CountDownLatch paused = new CountDownLatch(1);
+  private final CountDownLatch resume = new CountDownLatch(1);
+
+  @BeforeEach
+  void requestACompactionThatPauses() throws IOException {
+    createSmallTable();
+    sql("alter table " + t + " compact 'major'").succeeds();
+    fault = FaultyFileSystem.pausing(paused, resume);
   }
 
   private Transaction compactionTxn() throws IOException {
@@ -34,12 +37,7 @@ class WorkerIT extends LiveHive {
 
   @Test
   void heartbeatsItsTransactionAndCannotPublishWithoutIt() throws Exception {
-    createSmallTable();
     settings.put("hive.txn.timeout", "2s");
-    CountDownLatch paused = new CountDownLatch(1);
-    CountDownLatch resume = new CountDownLatch(1);
-    pauseAtFirstWrite(paused, resume);
-    sql("alter table " + t + " compact 'major'").succeeds();
     try (Daemon daemon = new Daemon(services(), Set.of(Role.WORKER))) {
       daemon.start();
       paused.await();
@@ -58,12 +56,7 @@ class WorkerIT extends LiveHive {
 
   @Test
   void handsBackWhatItCannotFinishBeforeStopping() throws Exception {
-    createSmallTable();
     settings.put("acid.compactor.shutdown.timeout", "0");
-    CountDownLatch paused = new CountDownLatch(1);
-    CountDownLatch resume = new CountDownLatch(1);
-    pauseAtFirstWrite(paused, resume);
-    sql("alter table " + t + " compact 'major'").succeeds();
     try (Daemon daemon = new Daemon(services(), Set.of(Role.WORKER))) {
       daemon.start();
       paused.await();

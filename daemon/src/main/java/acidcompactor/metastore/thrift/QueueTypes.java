@@ -1,6 +1,7 @@
 package acidcompactor.metastore.thrift;
 
 import acidcompactor.metastore.CompactionQueue;
+import acidcompactor.metastore.Identity;
 import acidcompactor.metastore.QueueEntry;
 import acidcompactor.metastore.Request;
 import acidcompactor.metastore.TableName;
@@ -72,6 +73,8 @@ final class QueueTypes {
                         Map.of()),
                     state,
                     text(row.getWorkerid()),
+                    // The worker's id is cleared when the entry is marked, but its version stays.
+                    text(row.getWorkerVersion()).orElse("").startsWith(Identity.PREFIX),
                     text(row.getInitiatorId()),
                     new QueueEntry.Times(
                         time(row.getEnqueueTime()), time(row.getStart()), time(row.getEndTime())),

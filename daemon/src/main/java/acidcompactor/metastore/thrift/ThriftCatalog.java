@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.apache.hadoop.hive.metastore.api.ClientCapabilities;
 import org.apache.hadoop.hive.metastore.api.ClientCapability;
 import org.apache.hadoop.hive.metastore.api.CmRecycleRequest;
@@ -134,10 +135,14 @@ final class ThriftCatalog implements Catalog {
   }
 
   @Override
-  public void updateStatistics(Target target, Map<String, String> values, WriteIds snapshot)
+  public void updateStatistics(
+      Target target,
+      Map<String, String> values,
+      Predicate<Map<String, String>> plausible,
+      WriteIds snapshot)
       throws MetastoreException {
     TableName table = target.table();
-    ThriftStatistics change = new ThriftStatistics(table, values, snapshot);
+    ThriftStatistics change = new ThriftStatistics(table, values, plausible, snapshot);
     connections.change(
         "update the statistics of " + target,
         client -> {

@@ -4,6 +4,7 @@ import acidcompactor.config.Config;
 import acidcompactor.metastore.Catalog;
 import acidcompactor.metastore.CompactionQueue;
 import acidcompactor.metastore.Identity;
+import acidcompactor.metastore.Leases;
 import acidcompactor.metastore.Metastore;
 import acidcompactor.metastore.Transactions;
 
@@ -30,6 +31,11 @@ public final class ThriftMetastore implements Metastore {
   @Override
   public CompactionQueue queue() {
     return new ThriftQueue(connections, identity);
+  }
+
+  @Override
+  public Leases leases() {
+    return new ThriftLeases(connections, identity);
   }
 
   @Override

@@ -90,7 +90,7 @@ final class ThriftQueue implements CompactionQueue {
   public Optional<Claim> claim(String worker) throws MetastoreException {
     FindNextCompactRequest request = new FindNextCompactRequest();
     request.setWorkerId(worker);
-    request.setWorkerVersion(identity.version());
+    request.setWorkerVersion(Identity.PREFIX + "-" + identity.version());
     return Optional.ofNullable(
             connections
                 .once("hand out a request", client -> client.find_next_compact2(request))

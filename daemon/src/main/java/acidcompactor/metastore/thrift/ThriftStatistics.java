@@ -1,10 +1,12 @@
 package acidcompactor.metastore.thrift;
 
+import acidcompactor.metastore.Catalog;
 import acidcompactor.metastore.TableName;
 import acidcompactor.model.WriteIds;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.apache.hadoop.hive.metastore.api.AlterPartitionsRequest;
 import org.apache.hadoop.hive.metastore.api.AlterTableRequest;
 import org.apache.hadoop.hive.metastore.api.EnvironmentContext;
@@ -16,15 +18,20 @@ import org.apache.hadoop.hive.metastore.api.Table;
  * id that we read and our snapshot: HMS then marks the statistics stale if a writer came between.
  */
 final class ThriftStatistics {
-  private static final String ACCURATE = "COLUMN_STATS_ACCURATE";
 
   private final TableName name;
   private final Map<String, String> values;
+  private final Predicate<Map<String, String>> plausible;
   private final WriteIds snapshot;
 
-  ThriftStatistics(TableName name, Map<String, String> values, WriteIds snapshot) {
+  ThriftStatistics(
+      TableName name,
+      Map<String, String> values,
+      Predicate<Map<String, String>> plausible,
+      WriteIds snapshot) {
     this.name = name;
     this.values = values;
+    this.plausible = plausible;
     this.snapshot = snapshot;
   }
 
@@ -51,8 +58,8 @@ final class ThriftStatistics {
     Map<String, String> changed = new HashMap<>(parameters);
     changed.putAll(values);
     // Without a write id, HMS cannot notice a writer that came between.
-    if (writeId < 1 || !snapshot.isCommitted(writeId)) {
-      changed.remove(ACCURATE);
+    if (writeId < 1 || !snapshot.isCommitted(writeId) || !plausible.test(parameters)) {
+      changed.remove(Catalog.STATISTICS_ARE_ACCURATE);
     }
     return changed;
   }

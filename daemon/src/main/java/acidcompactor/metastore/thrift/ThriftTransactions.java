@@ -14,27 +14,29 @@ import acidcompactor.model.WriteIds;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
+import java.util.function.LongPredicate;
 import java.util.stream.Collectors;
 import org.apache.hadoop.hive.metastore.api.AbortTxnRequest;
 import org.apache.hadoop.hive.metastore.api.CheckLockRequest;
 import org.apache.hadoop.hive.metastore.api.CommitTxnRequest;
-import org.apache.hadoop.hive.metastore.api.DataOperationType;
 import org.apache.hadoop.hive.metastore.api.GetOpenTxnsRequest;
 import org.apache.hadoop.hive.metastore.api.GetOpenTxnsResponse;
 import org.apache.hadoop.hive.metastore.api.GetValidWriteIdsRequest;
 import org.apache.hadoop.hive.metastore.api.HeartbeatRequest;
-import org.apache.hadoop.hive.metastore.api.LockComponent;
-import org.apache.hadoop.hive.metastore.api.LockLevel;
 import org.apache.hadoop.hive.metastore.api.LockRequest;
 import org.apache.hadoop.hive.metastore.api.LockResponse;
 import org.apache.hadoop.hive.metastore.api.LockState;
-import org.apache.hadoop.hive.metastore.api.LockType;
 import org.apache.hadoop.hive.metastore.api.NoSuchLockException;
 import org.apache.hadoop.hive.metastore.api.NoSuchTxnException;
 import org.apache.hadoop.hive.metastore.api.OpenTxnRequest;
+import org.apache.hadoop.hive.metastore.api.ShowLocksRequest;
 import org.apache.hadoop.hive.metastore.api.TableValidWriteIds;
 import org.apache.hadoop.hive.metastore.api.TxnAbortedException;
 import org.apache.hadoop.hive.metastore.api.TxnState;
@@ -42,8 +44,6 @@ import org.apache.hadoop.hive.metastore.api.TxnType;
 
 /** Transactions and locks over Thrift. */
 final class ThriftTransactions implements Transactions {
-  // No real database can have this name, so our own locks never meet a query's.
-  private static final String LOCK_DATABASE = "acid-compactor";
 
   private final Connections connections;
   private final Identity identity;
@@ -82,6 +82,42 @@ final class ThriftTransactions implements Transactions {
 
   @Override
   public WriteIds writeIds(TableName table, Txns txns) throws MetastoreException {
+    WriteIds reply = askForWriteIds(table, txns);
+    IdSet invalid = reply.open().union(reply.aborted());
+    if (invalid.size() != 1 || !invalid.contains(reply.highWatermark())) {
+      return reply;
+    }
+    // If none of the writes that HMS remembers is committed, it ends the list at the first one.
+    long[] ids = txns.open().union(txns.aborted()).stream().toArray();
+    long end = askForWriteIds(table, only(txns, id -> false)).highWatermark();
+    if (end == reply.highWatermark()) {
+      return reply;
+    }
+    // So find one of the table's transactions, and ask once without it and once about it alone.
+    int low = 0;
+    for (int high = ids.length - 1; low < high; ) {
+      int middle = (low + high) >>> 1;
+      if (askForWriteIds(table, only(txns, id -> id > ids[middle])).highWatermark() >= end) {
+        high = middle;
+      } else {
+        low = middle + 1;
+      }
+    }
+    long found = ids[low];
+    WriteIds others = askForWriteIds(table, only(txns, id -> id != found));
+    WriteIds itself = askForWriteIds(table, only(txns, id -> id == found));
+    return others.highWatermark() == end && itself.highWatermark() == end
+        ? new WriteIds(
+            end, others.open().union(itself.open()), others.aborted().union(itself.aborted()))
+        : reply;
+  }
+
+  /** A list in which every transaction that fails the test passes for committed. */
+  private static Txns only(Txns txns, LongPredicate keep) {
+    return new Txns(txns.highWatermark(), txns.open().filter(keep), txns.aborted().filter(keep));
+  }
+
+  private WriteIds askForWriteIds(TableName table, Txns txns) throws MetastoreException {
     GetValidWriteIdsRequest request = new GetValidWriteIdsRequest(List.of(table.toString()));
     request.setValidTxnList(text(txns.highWatermark(), txns.open(), txns.aborted()));
     TableValidWriteIds reply =
@@ -107,20 +143,32 @@ final class ThriftTransactions implements Transactions {
 
   @Override
   public Lock lockForCompaction(long txn, Target target, String agent) throws MetastoreException {
-    LockComponent shared =
-        new LockComponent(
-            LockType.SHARED_READ,
-            target.partition().isPresent() ? LockLevel.PARTITION : LockLevel.TABLE,
-            target.table().database());
-    shared.setTablename(target.table().table());
-    target.partition().ifPresent(shared::setPartitionname);
-    shared.setOperationType(DataOperationType.SELECT);
-    shared.setIsTransactional(true);
+
     // A digest, because a partition's name may be longer than a table's can be.
     String digest = UUID.nameUUIDFromBytes(target.toString().getBytes(UTF_8)).toString();
-    LockRequest request = request(List.of(shared, exclusive("worker-" + digest)), agent);
+    LockRequest request =
+        LockRequests.of(
+            List.of(LockRequests.shared(target), LockRequests.exclusive("worker-" + digest)),
+            identity,
+            agent);
     request.setTxnid(txn);
     return lock(connections.once("lock " + target, client -> client.lock(request)));
+  }
+
+  @Override
+  public Map<Long, Set<TableName>> lockedTables() throws MetastoreException {
+    Map<Long, Set<TableName>> tables = new HashMap<>();
+    for (var lock :
+        connections
+            .read("show its locks", client -> client.show_locks(new ShowLocksRequest()))
+            .getLocks()) {
+      if (lock.getTxnid() > 0 && lock.isSetTablename()) {
+        tables
+            .computeIfAbsent(lock.getTxnid(), txn -> new HashSet<>())
+            .add(new TableName(lock.getDbname(), lock.getTablename()));
+      }
+    }
+    return tables;
   }
 
   @Override
@@ -159,20 +207,6 @@ final class ThriftTransactions implements Transactions {
   public void abort(long txn) throws MetastoreException {
     connections.change(
         "abort transaction " + txn, client -> client.abort_txn(new AbortTxnRequest(txn)));
-  }
-
-  private static LockComponent exclusive(String name) {
-    LockComponent component = new LockComponent(LockType.EXCLUSIVE, LockLevel.TABLE, LOCK_DATABASE);
-    component.setTablename(name);
-    component.setOperationType(DataOperationType.NO_TXN);
-    component.setIsTransactional(false);
-    return component;
-  }
-
-  private LockRequest request(List<LockComponent> components, String agent) {
-    LockRequest request = new LockRequest(components, identity.user(), identity.host());
-    request.setAgentInfo(agent);
-    return request;
   }
 
   private static Lock lock(LockResponse reply) {

@@ -1,0 +1,64 @@
+package acidcompactor.service;
+
+import acidcompactor.metastore.Leases;
+import acidcompactor.metastore.MetastoreException;
+import java.util.List;
+import java.util.OptionalLong;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Lets one daemon of many play a role. It saves work, and no rule of safety rests on it: two
+ * initiators or cleaners at once do no harm.
+ */
+final class Leadership {
+  private static final Logger LOG = LoggerFactory.getLogger(Leadership.class);
+
+  private final Role role;
+  private final String name;
+  private final String agent;
+  private final Leases leases;
+  private final Silence silence;
+  private OptionalLong lease = OptionalLong.empty();
+  private boolean resigned;
+
+  Leadership(Services services, Role role) {
+    this.role = role;
+    this.name = "leader-" + role;
+    this.agent = services.identity().agent(role.toString());
+    this.leases = services.metastore().leases();
+    this.silence = new Silence(services);
+  }
+
+  /** Renews the lease, or takes it if it is free or its holder is dead. Says whether we lead. */
+  synchronized boolean confirm() throws MetastoreException {
+    if (lease.isPresent() && !leases.renew(lease.getAsLong())) {
+      LOG.warn("No longer the {}: the lease ran out.", role);
+      lease = OptionalLong.empty();
+    }
+    if (lease.isPresent() || resigned) {
+      return lease.isPresent();
+    }
+    List<Leases.Holder> holders = leases.holders(name);
+    silence.forgetAllBut(holders.stream().map(Leases.Holder::id));
+    boolean free = true;
+    for (Leases.Holder holder : holders) {
+      if (silence.isDead(holder.id(), holder.agent(), holder.lastHeartbeat())) {
+        leases.release(holder.id());
+      } else {
+        free = false;
+      }
+    }
+    lease = free ? leases.tryAcquire(name, agent) : lease;
+    lease.ifPresent(id -> LOG.info("Leading as the {}.", role));
+    return lease.isPresent();
+  }
+
+  synchronized void resign() throws MetastoreException {
+    resigned = true;
+    if (lease.isPresent()) {
+      leases.release(lease.getAsLong());
+      lease = OptionalLong.empty();
+    }
+  }
+}

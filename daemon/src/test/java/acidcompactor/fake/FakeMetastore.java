@@ -1,0 +1,131 @@
+package acidcompactor.fake;
+
+import acidcompactor.metastore.Catalog;
+import acidcompactor.metastore.CompactionQueue;
+import acidcompactor.metastore.Leases;
+import acidcompactor.metastore.Metastore;
+import acidcompactor.metastore.MetastoreException;
+import acidcompactor.metastore.Partition;
+import acidcompactor.metastore.Storage;
+import acidcompactor.metastore.Table;
+import acidcompactor.metastore.TableName;
+import acidcompactor.metastore.Target;
+import acidcompactor.model.WriteIds;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+/** A metastore in memory, with unpartitioned tables. {@code MetastoreContract} keeps it honest. */
+public final class FakeMetastore implements Metastore, Catalog {
+  private final FakeTransactions transactions;
+  private final FakeQueue queue;
+  private final Map<TableName, Table> tables = new LinkedHashMap<>();
+
+  public FakeMetastore(Clock clock) {
+    transactions = new FakeTransactions(clock);
+    queue = new FakeQueue(clock, transactions);
+  }
+
+  static MetastoreException refusal(String why) {
+    return new MetastoreException("The metastore says: " + why + ".", true, null);
+  }
+
+  /** A full-ACID table with the columns of {@link OrcFiles}. */
+  public TableName create(String name, Path directory, Map<String, String> properties) {
+    TableName table = new TableName("db", name);
+    Map<String, String> all = new HashMap<>(properties);
+    all.put("transactional", "true");
+    String orc = "org.apache.hadoop.hive.ql.io.orc.";
+    tables.put(
+        table,
+        new Table(
+            table,
+            tables.size() + 1L,
+            "owner",
+            List.of(new Table.Column("id", "bigint"), new Table.Column("text", "string")),
+            List.of(),
+            new Storage(
+                "file:" + directory,
+                orc + "OrcInputFormat",
+                orc + "OrcSerde",
+                Map.of(),
+                0,
+                List.of()),
+            all,
+            0));
+    return table;
+  }
+
+  /** What Hive's initiator does to an entry whose worker it takes for dead. */
+  public void requeue(long id) {
+    queue.requeue(id);
+  }
+
+  @Override
+  public Catalog catalog() {
+    return this;
+  }
+
+  @Override
+  public FakeTransactions transactions() {
+    return transactions;
+  }
+
+  @Override
+  public CompactionQueue queue() {
+    return queue;
+  }
+
+  @Override
+  public Leases leases() {
+    return transactions;
+  }
+
+  @Override
+  public List<String> databases() {
+    return List.of("db");
+  }
+
+  @Override
+  public Map<String, String> databaseProperties(String database) {
+    return Map.of();
+  }
+
+  @Override
+  public List<TableName> managedTables(String database) {
+    return List.copyOf(tables.keySet());
+  }
+
+  @Override
+  public Optional<Table> table(TableName name) {
+    return Optional.ofNullable(tables.get(name));
+  }
+
+  @Override
+  public List<String> partitionNames(TableName table) {
+    return List.of();
+  }
+
+  @Override
+  public List<Partition> partitions(TableName table, List<String> names) {
+    return List.of();
+  }
+
+  @Override
+  public void updateStatistics(
+      Target target,
+      Map<String, String> values,
+      Predicate<Map<String, String>> plausible,
+      WriteIds snapshot) {}
+
+  @Override
+  public void keepForReplication(String path) {}
+
+  @Override
+  public void close() {}
+}

@@ -1,0 +1,37 @@
+package acidcompactor.fake;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import acidcompactor.metastore.Metastore;
+import acidcompactor.metastore.TableName;
+import java.io.IOException;
+import java.util.Map;
+
+class FakeMetastoreTest implements MetastoreContract {
+  private final FakeMetastore metastore = new FakeMetastore(new ManualClock());
+
+  @Override
+  public Metastore metastore() {
+    return metastore;
+  }
+
+  @Override
+  public TableName newTable() {
+    return metastore.create("t", java.nio.file.Path.of("/nowhere"), Map.of());
+  }
+
+  @Override
+  public long beginWrite(TableName table) {
+    return metastore.transactions().beginWrite(table);
+  }
+
+  @Override
+  public void commitWrite(long txn) throws IOException {
+    metastore.transactions().commit(txn);
+  }
+
+  @Override
+  public void awaitForgotten(long txn) {
+    assertThat(metastore.transactions().snapshot().isAborted(txn)).isFalse();
+  }
+}

@@ -1,0 +1,179 @@
+package acidcompactor.fake;
+
+import acidcompactor.metastore.CompactionQueue;
+import acidcompactor.metastore.MetastoreException;
+import acidcompactor.metastore.QueueEntry;
+import acidcompactor.metastore.QueueEntry.State;
+import acidcompactor.metastore.Request;
+import acidcompactor.metastore.TableName;
+import acidcompactor.metastore.Target;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+/** HMS's compaction queue in memory. Like HMS, it checks neither state nor owner. */
+final class FakeQueue implements CompactionQueue {
+  private final Clock clock;
+  private final FakeTransactions transactions;
+  private final List<Row> rows = new ArrayList<>();
+
+  private final class Row {
+    final long id = rows.size() + 1L;
+    final Instant enqueued = clock.instant();
+    final Request request;
+    State state = State.INITIATED;
+    String worker;
+    Instant started;
+    Instant ended;
+    long txn;
+    long highestWriteId;
+    QueueEntry.Commit commit;
+    String message;
+
+    Row(Request request) {
+      this.request = request;
+    }
+
+    QueueEntry entry() {
+      return new QueueEntry(
+          id,
+          new Request(request.target(), request.type(), request.pool(), Map.of()),
+          state,
+          Optional.ofNullable(worker),
+          started != null,
+          Optional.empty(),
+          new QueueEntry.Times(
+              Optional.of(enqueued), Optional.ofNullable(started), Optional.ofNullable(ended)),
+          txn == 0 ? OptionalLong.empty() : OptionalLong.of(txn),
+          highestWriteId,
+          Optional.ofNullable(commit),
+          Optional.ofNullable(message));
+    }
+  }
+
+  FakeQueue(Clock clock, FakeTransactions transactions) {
+    this.clock = clock;
+    this.transactions = transactions;
+    transactions.onCommit(
+        txn ->
+            rows.stream()
+                .filter(row -> row.txn == txn && row.ended == null)
+                .forEach(
+                    row ->
+                        row.commit =
+                            new QueueEntry.Commit(
+                                clock.instant(), transactions.snapshot().highWatermark())));
+  }
+
+  void requeue(long id) {
+    rows.get((int) id - 1).state = State.INITIATED;
+  }
+
+  private Row live(Claim claim) throws MetastoreException {
+    Row row = rows.get((int) claim.id() - 1);
+    if (row.ended != null) {
+      throw FakeMetastore.refusal("entry " + claim.id() + " has ended");
+    }
+    return row;
+  }
+
+  private void end(Row row, State state, String message) {
+    row.state = state;
+    row.message = message;
+    row.ended = clock.instant();
+  }
+
+  @Override
+  public OptionalLong submit(Request request, String initiator) {
+    long high =
+        transactions.writeIds(request.target().table(), transactions.snapshot()).settledUpTo();
+    if (rows.stream()
+        .filter(row -> row.request.target().equals(request.target()))
+        .anyMatch(
+            row ->
+                row.state.isPending()
+                    || (row.state == State.READY_FOR_CLEANING && row.highestWriteId == high))) {
+      return OptionalLong.empty();
+    }
+    rows.add(new Row(request));
+    return OptionalLong.of(rows.size());
+  }
+
+  @Override
+  public List<QueueEntry> all() {
+    return rows.stream().map(Row::entry).toList();
+  }
+
+  @Override
+  public List<QueueEntry> inState(State state) {
+    return all().stream().filter(entry -> entry.state() == state).toList();
+  }
+
+  @Override
+  public List<QueueEntry> of(TableName table) {
+    return all().stream().filter(entry -> entry.target().table().equals(table)).toList();
+  }
+
+  @Override
+  public Optional<QueueEntry> find(long id) {
+    return all().stream().filter(entry -> entry.id() == id).findFirst();
+  }
+
+  @Override
+  public Optional<Claim> claim(String worker) {
+    Optional<Row> next =
+        rows.stream()
+            .filter(row -> row.state == State.INITIATED && row.request.pool().isEmpty())
+            .findFirst();
+    next.ifPresent(
+        row -> {
+          row.state = State.WORKING;
+          row.worker = worker;
+          row.started = clock.instant();
+        });
+    return next.map(row -> new Claim(row.id, row.request));
+  }
+
+  @Override
+  public void recordStart(Claim claim, long txn, long highestWriteId) throws MetastoreException {
+    live(claim).txn = txn;
+    live(claim).highestWriteId = highestWriteId;
+    transactions.record(txn, claim.target(), highestWriteId);
+  }
+
+  @Override
+  public void markCompacted(Claim claim) throws MetastoreException {
+    live(claim).state = State.READY_FOR_CLEANING;
+    live(claim).worker = null;
+  }
+
+  @Override
+  public void markFailed(Claim claim, String message) throws MetastoreException {
+    end(live(claim), State.FAILED, message);
+  }
+
+  @Override
+  public void markRefused(Claim claim, String message) throws MetastoreException {
+    end(live(claim), State.REFUSED, message);
+  }
+
+  @Override
+  public void markCleaned(Claim claim, long forgetUpTo) {
+    Row row = rows.get((int) claim.id() - 1);
+    if (row.ended == null) {
+      end(row, State.SUCCEEDED, null);
+    }
+    forgetAborts(claim.target(), forgetUpTo);
+  }
+
+  @Override
+  public void forgetAborts(Target target, long upTo) {
+    if (upTo > 0) {
+      transactions.forgetAborts(target, upTo);
+    }
+  }
+}

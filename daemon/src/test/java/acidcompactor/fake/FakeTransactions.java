@@ -1,0 +1,223 @@
+package acidcompactor.fake;
+
+import acidcompactor.metastore.Leases;
+import acidcompactor.metastore.MetastoreException;
+import acidcompactor.metastore.TableName;
+import acidcompactor.metastore.Target;
+import acidcompactor.metastore.Transaction;
+import acidcompactor.metastore.Transactions;
+import acidcompactor.model.IdSet;
+import acidcompactor.model.Txns;
+import acidcompactor.model.WriteIds;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.LongConsumer;
+import java.util.stream.LongStream;
+
+/** HMS's transactions and locks in memory. It forgets an abort the moment that HMS could. */
+public final class FakeTransactions implements Transactions, Leases {
+  private final Clock clock;
+  private final Map<Long, Transaction> live = new TreeMap<>();
+  private final Set<Long> compactions = new HashSet<>();
+  private final List<Component> components = new ArrayList<>();
+  private final Map<TableName, List<Long>> writers = new HashMap<>();
+  private final Map<Long, HeldLock> locks = new TreeMap<>();
+  private LongConsumer onCommit = txn -> {};
+  private long lastTxn;
+  private long lastLock;
+
+  private record Component(long txn, Target target, long writeId) {}
+
+  private record HeldLock(
+      long txn, String name, Optional<TableName> table, String agent, Instant beat) {}
+
+  FakeTransactions(Clock clock) {
+    this.clock = clock;
+  }
+
+  public long open(String user) {
+    live.put(
+        ++lastTxn, new Transaction(lastTxn, false, user, "host", clock.instant(), clock.instant()));
+    return lastTxn;
+  }
+
+  /** Opens a transaction that has the table's next write id. */
+  public long beginWrite(TableName table) {
+    long txn = open("ingest");
+    List<Long> txns = writers.computeIfAbsent(table, unused -> new ArrayList<>());
+    txns.add(txn);
+    record(txn, Target.of(table), txns.size());
+    locks.put(
+        ++lastLock, new HeldLock(txn, "shared-" + txn, Optional.of(table), "", clock.instant()));
+    return txn;
+  }
+
+  /** What HMS's housekeeping does to clients that have stopped beating. */
+  public void timeOutCompactions() throws MetastoreException {
+    for (long txn : List.copyOf(compactions)) {
+      abort(txn);
+    }
+  }
+
+  void record(long txn, Target target, long writeId) {
+    components.add(new Component(txn, target, writeId));
+  }
+
+  void forgetAborts(Target scope, long upTo) {
+    components.removeIf(
+        c ->
+            snapshot().isAborted(c.txn)
+                && c.writeId <= upTo
+                && c.target.table().equals(scope.table())
+                && (scope.partition().isEmpty() || scope.equals(c.target)));
+    purge();
+  }
+
+  void onCommit(LongConsumer listener) {
+    onCommit = listener;
+  }
+
+  private void purge() {
+    live.values().removeIf(t -> t.aborted() && components.stream().noneMatch(c -> c.txn == t.id()));
+  }
+
+  private boolean isOpen(long txn) {
+    return live.containsKey(txn) && !live.get(txn).aborted();
+  }
+
+  @Override
+  public Txns snapshot() {
+    IdSet all = IdSet.of(live.keySet());
+    return new Txns(lastTxn, all.filter(this::isOpen), all.filter(txn -> !isOpen(txn)));
+  }
+
+  @Override
+  public List<Transaction> list() {
+    return List.copyOf(live.values());
+  }
+
+  @Override
+  public WriteIds writeIds(TableName table, Txns txns) {
+    List<Long> owners = writers.getOrDefault(table, List.of());
+    long high = owners.stream().filter(txn -> txn <= txns.highWatermark()).count();
+    IdSet ids = IdSet.of(LongStream.rangeClosed(1, high).boxed().toList());
+    return new WriteIds(
+        high,
+        ids.filter(id -> txns.isOpen(owners.get((int) id - 1))),
+        ids.filter(id -> txns.isAborted(owners.get((int) id - 1))));
+  }
+
+  @Override
+  public long openCompaction(String agent) {
+    compactions.add(open("compactor"));
+    return lastTxn;
+  }
+
+  @Override
+  public Lock lockForCompaction(long txn, Target target, String agent) throws MetastoreException {
+    if (!isOpen(txn)) {
+      throw FakeMetastore.refusal("transaction " + txn + " has ended");
+    }
+    locks.put(
+        ++lastLock,
+        new HeldLock(txn, target.toString(), Optional.of(target.table()), agent, clock.instant()));
+    return check(new Lock(lastLock, false));
+  }
+
+  @Override
+  public Map<Long, Set<TableName>> lockedTables() {
+    Map<Long, Set<TableName>> tables = new HashMap<>();
+    locks
+        .values()
+        .forEach(
+            l ->
+                l.table.ifPresent(
+                    t -> tables.computeIfAbsent(l.txn, txn -> new HashSet<>()).add(t)));
+    return tables;
+  }
+
+  @Override
+  public Lock check(Lock lock) throws MetastoreException {
+    if (!locks.containsKey(lock.id())) {
+      throw FakeMetastore.refusal("no lock " + lock.id());
+    }
+    return new Lock(lock.id(), holders(locks.get(lock.id()).name).get(0).id() == lock.id());
+  }
+
+  @Override
+  public boolean heartbeat(long txn, Optional<Lock> lock) {
+    if (isOpen(txn)) {
+      Transaction old = live.get(txn);
+      live.put(
+          txn, new Transaction(txn, false, old.user(), old.host(), old.started(), clock.instant()));
+    }
+    return isOpen(txn);
+  }
+
+  @Override
+  public void commit(long txn) throws MetastoreException {
+    if (!isOpen(txn)) {
+      throw FakeMetastore.refusal("transaction " + txn + " has ended");
+    }
+    live.remove(txn);
+    components.removeIf(component -> component.txn == txn);
+    end(txn);
+    onCommit.accept(txn);
+  }
+
+  @Override
+  public void abort(long txn) throws MetastoreException {
+    Transaction old = live.get(txn);
+    if (old == null) {
+      throw FakeMetastore.refusal("no transaction " + txn);
+    }
+    live.put(
+        txn,
+        new Transaction(txn, true, old.user(), old.host(), old.started(), old.lastHeartbeat()));
+    end(txn);
+    purge();
+  }
+
+  private void end(long txn) {
+    compactions.remove(txn);
+    locks.values().removeIf(lock -> lock.txn == txn);
+  }
+
+  @Override
+  public OptionalLong tryAcquire(String name, String agent) {
+    if (!holders(name).isEmpty()) {
+      return OptionalLong.empty();
+    }
+    locks.put(++lastLock, new HeldLock(0, name, Optional.empty(), agent, clock.instant()));
+    return OptionalLong.of(lastLock);
+  }
+
+  @Override
+  public boolean renew(long id) {
+    return locks.computeIfPresent(
+            id, (key, l) -> new HeldLock(l.txn, l.name, l.table, l.agent, clock.instant()))
+        != null;
+  }
+
+  @Override
+  public void release(long id) {
+    locks.remove(id);
+  }
+
+  @Override
+  public List<Holder> holders(String name) {
+    return locks.entrySet().stream()
+        .filter(lock -> lock.getValue().name.equals(name))
+        .map(lock -> new Holder(lock.getKey(), lock.getValue().agent, lock.getValue().beat))
+        .toList();
+  }
+}

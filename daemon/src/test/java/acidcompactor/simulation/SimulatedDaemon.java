@@ -1,0 +1,72 @@
+package acidcompactor.simulation;
+
+import acidcompactor.config.Config;
+import acidcompactor.metastore.Identity;
+import acidcompactor.metastore.Metastore;
+import acidcompactor.metrics.Metrics;
+import acidcompactor.pool.TaskPool;
+import acidcompactor.pool.Tasks;
+import acidcompactor.run.Compactor;
+import acidcompactor.service.Cleaner;
+import acidcompactor.service.Initiator;
+import acidcompactor.service.Recovery;
+import acidcompactor.service.Services;
+import acidcompactor.service.Worker;
+import acidcompactor.storage.Location;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.io.IOException;
+import java.time.Clock;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.hadoop.fs.FileSystem;
+import org.slf4j.LoggerFactory;
+
+/** One daemon's roles, run by hand on the test's thread. */
+final class SimulatedDaemon {
+  // With no memory to lend, the pool leaves every step to its caller, so runs are repeatable.
+  private static final Compactor COMPACTOR = new Compactor(new TaskPool(1, 0));
+  private static final ScheduledExecutorService TIMER =
+      Executors.newSingleThreadScheduledExecutor(Tasks.daemonThreads("unused"));
+  private static final Metrics METRICS = new Metrics(new SimpleMeterRegistry());
+  private static final AtomicInteger IDS = new AtomicInteger();
+
+  private final Recovery recovery;
+  private final Initiator initiator;
+  private final Worker worker;
+  private final Cleaner cleaner;
+
+  SimulatedDaemon(Metastore metastore, FileSystem fs, Config config, Clock clock) {
+    Identity identity = new Identity("hive", "host", "p" + IDS.incrementAndGet(), "test");
+    Services services =
+        new Services(metastore, path -> new Location(fs, path), config, clock, METRICS, identity);
+    recovery = new Recovery(services);
+    initiator = new Initiator(services);
+    worker = new Worker(services, COMPACTOR, TIMER, () -> false, "worker");
+    cleaner = new Cleaner(services);
+  }
+
+  /** One pass of each role. As in the daemon, a failure ends only its own pass. */
+  void cycle() {
+    List<Callable<?>> passes =
+        List.of(
+            () -> {
+              recovery.pass();
+              return true;
+            },
+            initiator::pass,
+            worker::serveOne,
+            cleaner::pass);
+    for (Callable<?> pass : passes) {
+      try {
+        pass.call();
+      } catch (IOException expected) {
+        LoggerFactory.getLogger(SimulatedDaemon.class).debug("A pass failed", expected);
+      } catch (Exception e) {
+        throw new AssertionError(e);
+      }
+    }
+  }
+}
