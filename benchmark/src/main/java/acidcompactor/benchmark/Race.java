@@ -12,6 +12,7 @@ import acidcompactor.benchmark.workload.Workload;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -19,6 +20,8 @@ import org.apache.hadoop.conf.Configuration;
 
 /** Runs the contenders one at a time, and checks what each timed run wrote. */
 final class Race {
+  private static final int WARM_UP_MILLIS = 8000;
+
   private final Options options;
   private final Consumer<String> progress;
   private final Configuration conf;
@@ -50,19 +53,23 @@ final class Race {
     long inputBytes = FileTrees.bytes(dataset.table());
     List<Result.Run> runs = new ArrayList<>();
     try (Contender contender = entrant.open(options.checkout(), home)) {
-      for (int number = 0; number <= options.runs(); number++) {
-        boolean warmUp = number == 0;
+      Duration warmed = Duration.ZERO;
+      Duration enough =
+          Duration.ofMillis(Math.round(WARM_UP_MILLIS * Math.min(1, options.scale())));
+      for (int number = 0; runs.size() < options.runs(); number++) {
+        boolean warmUp = number == 0 || (contender.staysWarm() && warmed.compareTo(enough) < 0);
         progress.accept(
             "%s: %s, %s"
                 .formatted(
                     workload.label(),
                     entrant.label(),
-                    warmUp ? "warm-up" : "run " + number + " of " + options.runs()));
+                    warmUp ? "warm-up" : "run " + (runs.size() + 1) + " of " + options.runs()));
         // Never the same path twice, so that no cache of listings or footers can help.
         Path folder = home.resolve("run-" + number);
         Path table = folder.resolve("table");
         dataset.linkInto(table);
         Measurement cost = contender.run(workload, table);
+        warmed = warmed.plus(cost.wall());
         if (!warmUp) {
           runs.add(new Result.Run(cost, checkedBytes(contender, contender.result(table), dataset)));
         }

@@ -45,6 +45,7 @@ public final class Cleaning {
 
   private static void requireReadable(Location partition, AcidDirectory directory, TableKind kind)
       throws IOException {
+    partition.requireNoEmptiedFile(directory, kind);
     OrcProperties properties = new OrcProperties(Map.of());
     for (DataFile file : directory.files()) {
       long length = partition.readableLength(file);

@@ -24,6 +24,9 @@ public final class Compactor {
 
   public Verified stage(Job job, Progress progress) throws IOException {
     progress.begin(job.plan().inputs().bytes());
+    for (AcidDirectory input : job.plan().inputs().directories()) {
+      job.partition().requireNoEmptiedFile(input, job.format().kind());
+    }
     Rewriter rewriter = rewriterFor(job, progress);
     Staging staging = Staging.create(job.partition(), job.txn());
     boolean verified = false;

@@ -1,7 +1,9 @@
 package acidcompactor.storage;
 
+import acidcompactor.model.AcidDirectory;
 import acidcompactor.model.CompactionException;
 import acidcompactor.model.DataFile;
+import acidcompactor.model.TableKind;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -32,6 +34,19 @@ public record Location(FileSystem fs, Path path) {
         throw CompactionException.unreadable(display(side), "it holds no length");
       }
       return ByteBuffer.wrap(entries).getLong((entries.length / Long.BYTES - 1) * Long.BYTES);
+    }
+  }
+
+  /** Readers skip an empty file, but in a compactor's output it is what a power cut leaves. */
+  public void requireNoEmptiedFile(AcidDirectory directory, TableKind kind)
+      throws CompactionException {
+    // Hive's compaction of a bucketed insert-only table may leave some buckets empty.
+    if (directory.compacted() && (kind == TableKind.FULL_ACID || directory.bytes() == 0)) {
+      for (DataFile file : directory.files()) {
+        if (file.length() == 0) {
+          throw CompactionException.unreadable(display(file.path()), "it has lost its content");
+        }
+      }
     }
   }
 

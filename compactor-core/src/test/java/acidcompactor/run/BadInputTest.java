@@ -176,11 +176,12 @@ class BadInputTest {
     assertFails(Map.of(), "bucket_00000_flush_length", "no length");
   }
 
-  @Test
-  void cleansNothingIfTheReplacementIsDamaged() throws IOException {
+  @ParameterizedTest
+  @ValueSource(strings = {"lost to a bad disk", ""})
+  void cleansNothingIfTheReplacementIsDamaged(String content) throws IOException {
     OfflineDirectory directory = Tables.open(table, Map.of());
     Tables.compact(directory, CompactionType.MAJOR);
-    Files.writeString(table.resolve("base_0000002/bucket_00000"), "lost to a bad disk");
+    Files.writeString(table.resolve("base_0000002/bucket_00000"), content);
     Map<String, Integer> before = Folders.fingerprint(table);
 
     assertThatThrownBy(directory::clean).hasMessageContaining("base_0000002/bucket_00000");

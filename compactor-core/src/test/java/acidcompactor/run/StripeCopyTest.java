@@ -22,6 +22,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Random;
 import org.apache.hadoop.hive.common.type.HiveDecimal;
 import org.apache.hadoop.hive.ql.exec.vector.DecimalColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.LongColumnVector;
@@ -29,11 +30,14 @@ import org.apache.hadoop.hive.ql.exec.vector.StructColumnVector;
 import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
 import org.apache.orc.CompressionKind;
 import org.apache.orc.IntegerColumnStatistics;
+import org.apache.orc.OrcProto;
 import org.apache.orc.Reader;
 import org.apache.orc.StripeInformation;
 import org.apache.orc.TypeDescription;
 import org.apache.orc.Writer;
+import org.apache.orc.impl.RecordReaderImpl;
 import org.apache.orc.impl.SchemaEvolution;
+import org.apache.orc.util.BloomFilterUtf8;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -140,6 +144,71 @@ class StripeCopyTest {
     try (Reader reader = OrcFiles.open(base(2))) {
       assertThat(reader.getStripes()).hasSize(1);
       assertThat(reader.getCompressionKind()).isEqualTo(CompressionKind.ZLIB);
+    }
+  }
+
+  @Test
+  void stripesStayWellSizedOverAHundredRoundsOfAppending() throws IOException {
+    OfflineDirectory directory = Tables.open(table, Map.of("orc.stripe.size", "1048576"));
+    Random random = new Random(1);
+    for (int id = 1; id <= 100; id++) {
+      new OrcFiles(1000)
+          .writeEvents(
+              delta(id),
+              OrcFiles.inserts(id, 500).stream()
+                  .map(row -> Row.insert(row.key(), random.nextInt(1 << 30)))
+                  .toList());
+      directory.compact(Tables.COMPACTOR, CompactionType.MAJOR, Verification.COUNTS, false);
+      directory.clean();
+    }
+
+    try (Reader reader = OrcFiles.open(base(100))) {
+      List<StripeInformation> stripes = reader.getStripes();
+      assertThat(reader.getNumberOfRows()).isEqualTo(50_000);
+      assertThat(stripes.subList(0, stripes.size() - 1))
+          .isNotEmpty()
+          .allMatch(s -> s.getLength() >= 1048576 / 16);
+    }
+  }
+
+  @Test
+  void aDeletedValueIsErasedFromDictionariesStatisticsAndBloomFilters() throws IOException {
+    Map<String, String> plain = Map.of("orc.compress", "NONE", "orc.bloom.filter.columns", "text");
+    // The only row whose text is "v9", which also makes it its stripe's maximum.
+    List<Row> rows = new ArrayList<>(OrcFiles.inserts(1, 2000));
+    rows.replaceAll(row -> Row.insert(row.key(), row.key().rowId() == 1500 ? 9 : 1));
+    new OrcFiles(1000, plain).writeEvents(delta(1), rows);
+    new OrcFiles(1)
+        .writeEvents(
+            table.resolve("delete_delta_0000002_0000002_0000/bucket_00000"),
+            List.of(Row.delete(rows.get(1500).key(), 2)));
+    assertThat(tracesOfV9(delta(1))).containsExactly(true, true);
+
+    assertThat(major(plain).stripesCopied()).isEqualTo(1);
+    Tables.open(table, plain).clean();
+
+    assertThat(Folders.names(table)).containsExactly("base_0000002");
+    assertThat(tracesOfV9(base(2))).containsExactly(false, false);
+  }
+
+  /** Whether the text is in the file's bytes, and whether the last stripe's Bloom filter has it. */
+  private static List<Boolean> tracesOfV9(Path file) throws IOException {
+    try (Reader reader = OrcFiles.open(file);
+        RecordReaderImpl rows = (RecordReaderImpl) reader.rows()) {
+      boolean[] all = new boolean[9];
+      Arrays.fill(all, true);
+      OrcProto.BloomFilter filter =
+          rows.readRowIndex(1, all, all).getBloomFilterIndex()[8].getBloomFilter(0);
+      long[] bits = new long[filter.getUtf8Bitset().size() / Long.BYTES];
+      filter
+          .getUtf8Bitset()
+          .asReadOnlyByteBuffer()
+          .order(java.nio.ByteOrder.LITTLE_ENDIAN)
+          .asLongBuffer()
+          .get(bits);
+      return List.of(
+          Files.readString(file, java.nio.charset.StandardCharsets.ISO_8859_1).contains("v9"),
+          new BloomFilterUtf8(bits, filter.getNumHashFunctions()).testString("v9"));
     }
   }
 

@@ -55,6 +55,18 @@ public final class Settings {
       hive("initiator.on", "true", Parsers::flag, "Whether this process runs the initiator.");
   public static final Setting<Duration> CHECK_INTERVAL =
       hive("check.interval", "300s", Parsers.time(SECONDS, TICK), "Time between initiator passes.");
+  public static final Setting<Duration> FULL_PASS_INTERVAL =
+      own(
+          "initiator.full.pass.interval",
+          "6h",
+          Parsers.time(SECONDS, Duration.ZERO),
+          "Time between passes that list every partition. The others look only at what changed.");
+  public static final Setting<Integer> QUEUED_PER_TABLE =
+      own(
+          "initiator.queued.per.table",
+          "1000",
+          Parsers.integer(1, Integer.MAX_VALUE),
+          "The initiator lets no table have more requests waiting than this.");
   public static final Setting<Integer> DELTA_COUNT =
       hive(
           "delta.num.threshold",

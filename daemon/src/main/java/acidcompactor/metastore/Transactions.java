@@ -17,6 +17,12 @@ public interface Transactions {
 
   WriteIds writeIds(TableName table, Txns txns) throws MetastoreException;
 
+  /**
+   * A value for each table that changes whenever a write commits. It is cheap, but not a snapshot:
+   * until one has committed, it may end at the first write that is open or aborted.
+   */
+  Map<TableName, WriteIds> writeMarks(List<TableName> tables, Txns txns) throws MetastoreException;
+
   long openCompaction(String agent) throws MetastoreException;
 
   /**

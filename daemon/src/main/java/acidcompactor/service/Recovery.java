@@ -50,7 +50,21 @@ public final class Recovery {
                 working.stream(),
                 ready.stream().filter(e -> e.commit().isEmpty() && e.txn().isPresent()))
             .toList();
-    silence.forgetAllBut(unfinished.stream().map(QueueEntry::id));
+    List<QueueEntry> failed = queue.inState(QueueEntry.State.FAILED);
+    // A worker ends a failed entry first and its transaction second, and may die in between.
+    List<QueueEntry> lingering =
+        txns.open().isEmpty()
+            ? List.of()
+            : Stream.concat(failed.stream(), queue.inState(QueueEntry.State.REFUSED).stream())
+                .filter(entry -> entry.claimedByUs() && txns.open().contains(entry.txn().orElse(0)))
+                .toList();
+    silence.forgetAllBut(
+        Stream.concat(unfinished.stream(), lingering.stream()).map(QueueEntry::id));
+    for (QueueEntry entry : lingering) {
+      if (silence.isDead(entry.id(), entry.worker().orElse(""), entry.state())) {
+        isolated(entry, () -> transactions.abort(entry.txn().orElseThrow()));
+      }
+    }
     Map<Long, Instant> heartbeats = new HashMap<>();
     if (unfinished.stream().anyMatch(QueueEntry::claimedByUs)) {
       transactions.list().forEach(txn -> heartbeats.put(txn.id(), txn.lastHeartbeat()));
@@ -58,7 +72,7 @@ public final class Recovery {
     for (QueueEntry entry : unfinished) {
       isolated(entry, () -> recover(entry, txns, heartbeats));
     }
-    resubmitLostRequests();
+    resubmitLostRequests(failed.stream().filter(Messages::isHandedBack).toList());
   }
 
   private void recover(QueueEntry entry, Txns txns, Map<Long, Instant> heartbeats)
@@ -88,9 +102,7 @@ public final class Recovery {
   }
 
   /** A process may die between failing an entry and submitting it again. */
-  private void resubmitLostRequests() throws IOException {
-    List<QueueEntry> handedBack =
-        queue.inState(QueueEntry.State.FAILED).stream().filter(Messages::isHandedBack).toList();
+  private void resubmitLostRequests(List<QueueEntry> handedBack) throws IOException {
     followedUp.retainAll(handedBack.stream().map(QueueEntry::id).collect(Collectors.toSet()));
     for (QueueEntry entry : handedBack) {
       if (!followedUp.contains(entry.id())) {

@@ -68,9 +68,7 @@ final class Sweep {
       forgettable = Math.min(forgettable, cleanAbortsEverywhere(policy, now));
     } else {
       Location location = services.locate(partition.get());
-      // A directory that is not there may only be out of reach, with aborted files still in it.
-      boolean present = location.fs().exists(location.path());
-      forgettable = present ? Math.min(forgettable, clean(location, policy, now, plan -> plan)) : 0;
+      forgettable = Math.min(forgettable, clean(location, policy, now, plan -> plan));
     }
     requireEntry();
     if (wholeTable) {
@@ -103,7 +101,11 @@ final class Sweep {
     Txns txns = now.txns().upTo(entry.txn().orElse(0));
     Snapshot asOfEntry = Snapshot.settled(now.writeIds().upTo(entry.highestWriteId()), txns);
     TableKind kind = policy.table().kind().orElseThrow();
-    Listing listing = Lister.listIfPresent(location);
+    if (!location.fs().exists(location.path())) {
+      LOG.warn("No abort is forgotten while {} is missing: it may only be out of reach.", location);
+      return 0;
+    }
+    Listing listing = Lister.list(location);
     CleanupPlan plan =
         narrow
             .apply(CleanupPlan.of(DirectorySelector.select(listing, asOfEntry, kind)))
@@ -120,7 +122,7 @@ final class Sweep {
         });
     services.metrics().deleted(plan.removals().size());
     return CleanupPlan.forgettableUpTo(
-        plan.removals().isEmpty() ? listing : Lister.listIfPresent(location), now);
+        plan.removals().isEmpty() ? listing : Lister.list(location), now);
   }
 
   /** A running compaction may abort and publish at any moment, so its record must stay too. */
@@ -144,10 +146,21 @@ final class Sweep {
       mayClean.put(services.locate(partition), policy.allowsCleanup(partition));
     }
     long forgettable = now.writeIds().highWatermark();
+    IOException firstFailure = null;
     for (Map.Entry<Location, Boolean> place : mayClean.entrySet()) {
       UnaryOperator<CleanupPlan> narrow =
           place.getValue() ? CleanupPlan::abortedOnly : plan -> CleanupPlan.NOTHING;
-      forgettable = Math.min(forgettable, clean(place.getKey(), policy, now, narrow));
+      try {
+        forgettable = Math.min(forgettable, clean(place.getKey(), policy, now, narrow));
+      } catch (IOException e) {
+        if (e instanceof MetastoreException) {
+          throw e;
+        }
+        firstFailure = firstFailure == null ? e : firstFailure;
+      }
+    }
+    if (firstFailure != null) {
+      throw firstFailure;
     }
     return forgettable;
   }

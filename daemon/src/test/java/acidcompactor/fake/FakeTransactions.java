@@ -14,6 +14,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -114,6 +115,13 @@ public final class FakeTransactions implements Transactions, Leases {
         high,
         ids.filter(id -> txns.isOpen(owners.get((int) id - 1))),
         ids.filter(id -> txns.isAborted(owners.get((int) id - 1))));
+  }
+
+  @Override
+  public Map<TableName, WriteIds> writeMarks(List<TableName> tables, Txns txns) {
+    Map<TableName, WriteIds> marks = new LinkedHashMap<>();
+    tables.forEach(table -> marks.put(table, writeIds(table, txns)));
+    return marks;
   }
 
   @Override

@@ -7,6 +7,7 @@ import acidcompactor.service.Role;
 import acidcompactor.testing.FaultyFileSystem;
 import acidcompactor.testing.OrcFiles;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
@@ -86,6 +87,30 @@ class CleanerIT extends LiveHive {
         "the aborts are forgotten", () -> !metastore.transactions().snapshot().isAborted(aborted));
     hive("insert into t values (7, 'live', 1)");
     assertThat(select("select id from t")).containsExactly("7");
+  }
+
+  @Test
+  void abortsAreCleanedDespiteNoAutoCompactionButNotWhileAPartitionIsOutOfReach() throws Exception {
+    hive(
+        "create table t (id int) partitioned by (p int)" + ACID,
+        "alter table t set tblproperties ('no_auto_compaction'='true')",
+        "insert into t partition (p=1) values (1)",
+        "!abort insert into t partition (p=1) values (666)");
+    long aborted = metastore.transactions().snapshot().aborted().stream().max().orElseThrow();
+    settings.put("hive.compactor.aborted.txn.time.threshold", "0");
+    once(Role.INITIATOR, Role.WORKER);
+    java.nio.file.Path away = Files.move(directory().resolve("p=1"), directory().resolve("_away"));
+    clean();
+    Files.move(away, directory().resolve("p=1"));
+    // Time for the metastore to drop the abort, had we allowed it.
+    Thread.sleep(3000);
+    assertThat(select("select id from t")).containsExactly("1");
+
+    once(Role.INITIATOR, Role.WORKER, Role.CLEANER);
+
+    assertThat(names("p=1")).containsExactly("delta_0000001_0000001_0000");
+    eventually(
+        "the abort is forgotten", () -> !metastore.transactions().snapshot().isAborted(aborted));
   }
 
   @Test

@@ -3,14 +3,22 @@ package acidcompactor.live;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import acidcompactor.metastore.QueueEntry;
+import acidcompactor.service.Initiator;
 import acidcompactor.service.Role;
+import acidcompactor.service.Services;
+import acidcompactor.storage.FileSystems;
+import acidcompactor.storage.Location;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FilterFileSystem;
 import org.junit.jupiter.api.Test;
 
 class InitiatorIT extends LiveHive {
@@ -74,6 +82,45 @@ class InitiatorIT extends LiveHive {
     settings.put("hive.compactor.abortedtxn.threshold", "0");
     hive("!abort insert into t partition (p='x') values (4)");
     assertThat(initiate()).contains("majorp=x");
+  }
+
+  @Test
+  void listsOnlyWhatHasChangedBetweenFullPasses() throws IOException {
+    hive(
+        "create table t (id int) partitioned by (p int)" + ACID,
+        "insert into t select i, i from " + numbers(5));
+    settings.put("hive.compactor.delta.num.threshold", "1");
+    clock = Clock.offset(clock, Duration.ofMinutes(1));
+    List<String> listed = new ArrayList<>();
+    Services plain = services();
+    FileSystems counting =
+        path ->
+            new Location(
+                new FilterFileSystem(plain.fileSystems().locate(path).fs()) {
+                  @Override
+                  public FileStatus[] listStatus(org.apache.hadoop.fs.Path directory)
+                      throws IOException {
+                    listed.add(directory.getName());
+                    return super.listStatus(directory);
+                  }
+                },
+                path);
+    Initiator initiator =
+        new Initiator(
+            new Services(metastore, counting, config(), clock, plain.metrics(), plain.identity()));
+    initiator.pass();
+    assertThat(listed).contains("p=0", "p=4");
+
+    listed.clear();
+    initiator.pass();
+    assertThat(listed).isEmpty();
+
+    hive("insert into t partition (p=3) values (9)");
+    initiator.pass();
+    assertThat(listed).filteredOn(name -> name.startsWith("p=")).containsExactly("p=3");
+    assertThat(queue())
+        .singleElement()
+        .matches(entry -> entry.target().partition().equals(Optional.of("p=3")));
   }
 
   @Test

@@ -82,6 +82,22 @@ class TakeOverTest extends FakeSite {
   }
 
   @Test
+  void aTransactionThatOutlivesItsFailedEntryIsAborted() throws IOException {
+    requested("t", Map.of());
+    CompactionQueue.Claim claim = metastore.queue().claim("elsewhere").orElseThrow();
+    long txn = metastore.transactions().openCompaction("elsewhere");
+    metastore.queue().recordStart(claim, txn, 2);
+    metastore.queue().markFailed(claim, "and then it was killed");
+    Recovery recovery = new Recovery(services());
+    recovery.pass();
+
+    clock.advance(Duration.ofSeconds(60));
+    recovery.pass();
+
+    assertThat(metastore.transactions().snapshot().isOpen(txn)).isFalse();
+  }
+
+  @Test
   void aRequestThatIsAlwaysInterruptedFailsInTheEnd() throws IOException {
     requested("t", Map.of());
     seen =

@@ -8,14 +8,23 @@ import acidcompactor.fake.FakeTransactions;
 import acidcompactor.fake.Intercepted;
 import acidcompactor.fake.ManualClock;
 import acidcompactor.metastore.Metastore;
+import acidcompactor.metastore.QueueEntry;
 import acidcompactor.metastore.Request;
 import acidcompactor.metastore.TableName;
 import acidcompactor.metastore.Target;
 import acidcompactor.model.CompactionType;
 import acidcompactor.model.DataFile;
+import acidcompactor.model.Listing;
+import acidcompactor.model.Snapshot;
+import acidcompactor.model.TableKind;
 import acidcompactor.model.Txns;
 import acidcompactor.model.WriteIds;
+import acidcompactor.plan.CleanupPlan;
+import acidcompactor.plan.DirectorySelector;
+import acidcompactor.plan.Selection;
 import acidcompactor.run.OfflineDirectory;
+import acidcompactor.service.Messages;
+import acidcompactor.storage.Lister;
 import acidcompactor.testing.Folders;
 import acidcompactor.testing.RandomTable;
 import acidcompactor.testing.RandomTable.Fate;
@@ -37,7 +46,7 @@ import org.apache.hadoop.fs.FileSystem;
 /** Writers, readers and two daemons on one table, in an order that a seed decides. */
 final class World {
   private static final Duration LONG_TIME = Duration.ofMinutes(10);
-  private static final int ROUNDS_TO_SETTLE = 8;
+  private static final int ROUNDS_TO_SETTLE = 5;
 
   private final ManualClock clock = new ManualClock();
   private final FakeMetastore metastore = new FakeMetastore(clock);
@@ -73,7 +82,7 @@ final class World {
             "hive.compactor.initiator.failed.retry.time", "1m",
             "hive.compactor.cleaner.retention.time.seconds", "0",
             "hive.compactor.cleaner.retry.retention.time", "1s",
-            "hive.txn.timeout", "300s");
+            "acid.compactor.single.rename", "" + (seed % 3 == 0));
     config = new Config(List.of(new Config.Layer("the simulation", settings)));
     faults = new Faults(kind, step, this::pause);
     FileSystem disk = Folders.location(directory).fs();
@@ -219,22 +228,41 @@ final class World {
     }
   }
 
-  private void settle() throws IOException {
-    faults.disarm();
-    table.insert(Fate.COMMITTED);
-    tellMetastore();
+  private void runUntilQuiet() throws IOException {
     for (int round = 0; round < ROUNDS_TO_SETTLE; round++) {
       clock.advance(LONG_TIME);
       transactions.timeOutCompactions();
-      if (round == ROUNDS_TO_SETTLE / 2) {
-        request(CompactionType.MAJOR);
-      }
       faulty.cycle();
     }
     checkNewReader();
     assertThat(metastore.queue().all())
         .as("the queue")
         .allMatch(entry -> entry.times().ended().isPresent());
+  }
+
+  private void settle() throws IOException {
+    faults.disarm();
+    runUntilQuiet();
+    Listing listing = Lister.list(Folders.location(directory));
+    Txns txns = transactions.snapshot();
+    Selection selection =
+        DirectorySelector.select(
+            listing,
+            Snapshot.settled(transactions.writeIds(name, txns), txns),
+            TableKind.FULL_ACID);
+    assertThat(listing.staging()).as("work directories").isEmpty();
+    assertThat(selection.aborted()).as("aborted directories").isEmpty();
+    assertThat(CleanupPlan.of(selection).removals()).as("garbage").isEmpty();
+    List<QueueEntry> entries = metastore.queue().all();
+    assertThat(Messages.isHandedBack(entries.get(entries.size() - 1)))
+        .as("a lost request")
+        .isFalse();
+
+    // Nothing that the faults left may keep the next compaction from tidying everything.
+    table.insert(Fate.COMMITTED);
+    tellMetastore();
+    request(CompactionType.MAJOR);
+    runUntilQuiet();
     assertThat(transactions.list()).as("transactions on record").isEmpty();
     assertThat(Folders.names(directory))
         .as("the directory")

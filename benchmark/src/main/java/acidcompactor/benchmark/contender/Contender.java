@@ -19,6 +19,11 @@ public interface Contender extends AutoCloseable {
     return true;
   }
 
+  /** Whether one run makes the next faster, so that it needs time to warm up. */
+  default boolean staysWarm() {
+    return false;
+  }
+
   @Override
   default void close() throws IOException {}
 }

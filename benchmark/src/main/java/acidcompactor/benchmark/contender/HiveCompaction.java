@@ -46,7 +46,8 @@ public final class HiveCompaction {
 
   public static void main(String[] args) {
     try {
-      WarmJvm.serve(new HiveCompaction()::run);
+      HiveCompaction hive = new HiveCompaction();
+      WarmServer.serve((workload, type, table) -> hive.run(Workload.valueOf(workload), table));
     } catch (Throwable e) {
       LoggerFactory.getLogger(HiveCompaction.class).error("Hive's compactor failed.", e);
       System.exit(1);

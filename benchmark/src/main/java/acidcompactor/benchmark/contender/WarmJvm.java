@@ -5,8 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import acidcompactor.benchmark.workload.Workload;
 import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.InputStreamReader;
-import java.io.PrintStream;
 import java.io.Writer;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -17,20 +15,14 @@ import java.util.List;
  * resident size is that of the JVM's whole life so far.
  */
 final class WarmJvm implements Contender {
-  /** The part that runs in the other JVM. */
-  interface Compaction {
-    void run(Workload workload, Path table) throws IOException;
-  }
-
-  private static final String DONE = "done";
 
   private final Process jvm;
   private final Writer requests;
   private final BufferedReader replies;
   private final Path log;
 
-  /** {@code main} must call {@link #serve}. */
-  WarmJvm(Class<?> main, Path home) throws IOException {
+  /** {@code main} must call {@link WarmServer#serve}. */
+  WarmJvm(Class<?> main, String classPath, String argument, Path home) throws IOException {
     log = home.resolve("output.log");
     jvm =
         new ProcessBuilder(
@@ -43,8 +35,9 @@ final class WarmJvm implements Contender {
                     "-Djava.io.tmpdir=" + home,
                     "-Dlog4j2.configurationFile=sandbox-log4j2.properties",
                     "-cp",
-                    System.getProperty("java.class.path"),
-                    main.getName()))
+                    classPath,
+                    main.getName(),
+                    argument))
             .directory(home.toFile())
             .redirectError(log.toFile())
             .start();
@@ -52,30 +45,22 @@ final class WarmJvm implements Contender {
     replies = jvm.inputReader(UTF_8);
   }
 
-  /** Runs a compaction for each request on standard input, until that ends. */
-  static void serve(Compaction compaction) throws IOException {
-    PrintStream replies = System.out;
-    System.setOut(System.err);
-    BufferedReader requests = new BufferedReader(new InputStreamReader(System.in, UTF_8));
-    for (String line = requests.readLine(); line != null; line = requests.readLine()) {
-      String[] request = line.split(" ", 2);
-      compaction.run(Workload.valueOf(request[0]), Path.of(request[1]));
-      replies.println(DONE);
-      replies.flush();
-    }
-  }
-
   @Override
   public Measurement run(Workload workload, Path table) throws IOException {
     Duration cpuBefore = cpu();
     long started = System.nanoTime();
-    requests.write(workload.name() + " " + table + "\n");
+    requests.write(workload.name() + " " + workload.type() + " " + table + "\n");
     requests.flush();
-    if (!DONE.equals(replies.readLine())) {
+    if (!WarmServer.DONE.equals(replies.readLine())) {
       throw new IOException("The compaction of %s failed; see %s.".formatted(table, log));
     }
     Duration wall = Duration.ofNanos(System.nanoTime() - started);
     return new Measurement(wall, cpu().minus(cpuBefore), ProcFs.peakRssBytes(jvm.pid()));
+  }
+
+  @Override
+  public boolean staysWarm() {
+    return true;
   }
 
   @Override

@@ -1,6 +1,7 @@
 package acidcompactor.metastore.thrift;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import acidcompactor.metastore.Identity;
 import acidcompactor.metastore.MetastoreException;
@@ -16,6 +17,7 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -44,6 +46,8 @@ import org.apache.hadoop.hive.metastore.api.TxnType;
 
 /** Transactions and locks over Thrift. */
 final class ThriftTransactions implements Transactions {
+
+  private static final int TABLES_IN_A_CALL = 500;
 
   private final Connections connections;
   private final Identity identity;
@@ -118,16 +122,36 @@ final class ThriftTransactions implements Transactions {
   }
 
   private WriteIds askForWriteIds(TableName table, Txns txns) throws MetastoreException {
-    GetValidWriteIdsRequest request = new GetValidWriteIdsRequest(List.of(table.toString()));
-    request.setValidTxnList(text(txns.highWatermark(), txns.open(), txns.aborted()));
-    TableValidWriteIds reply =
-        connections
-            .read("list the writes of " + table, client -> client.get_valid_write_ids(request))
-            .getTblValidWriteIds()
-            .get(0);
-    Txns ids =
-        split(reply.getWriteIdHighWaterMark(), reply.getInvalidWriteIds(), reply.getAbortedBits());
-    return new WriteIds(ids.highWatermark(), ids.open(), ids.aborted());
+    return requireNonNull(writeMarks(List.of(table), txns).get(table));
+  }
+
+  @Override
+  public Map<TableName, WriteIds> writeMarks(List<TableName> tables, Txns txns)
+      throws MetastoreException {
+    Map<TableName, WriteIds> marks = new LinkedHashMap<>();
+    for (int from = 0; from < tables.size(); from += TABLES_IN_A_CALL) {
+      List<TableName> batch =
+          tables.subList(from, Math.min(tables.size(), from + TABLES_IN_A_CALL));
+      GetValidWriteIdsRequest request =
+          new GetValidWriteIdsRequest(batch.stream().map(TableName::toString).toList());
+      request.setValidTxnList(text(txns.highWatermark(), txns.open(), txns.aborted()));
+      List<TableValidWriteIds> replies =
+          connections
+              .read(
+                  "list the writes of " + batch.get(0),
+                  client -> client.get_valid_write_ids(request))
+              .getTblValidWriteIds();
+      for (int i = 0; i < batch.size(); i++) {
+        TableValidWriteIds reply = replies.get(i);
+        Txns ids =
+            split(
+                reply.getWriteIdHighWaterMark(),
+                reply.getInvalidWriteIds(),
+                reply.getAbortedBits());
+        marks.put(batch.get(i), new WriteIds(ids.highWatermark(), ids.open(), ids.aborted()));
+      }
+    }
+    return marks;
   }
 
   @Override
