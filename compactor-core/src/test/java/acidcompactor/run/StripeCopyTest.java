@@ -42,6 +42,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Which stripes are copied, and what the file around them says. */
 class StripeCopyTest {
@@ -209,6 +210,31 @@ class StripeCopyTest {
       return List.of(
           Files.readString(file, java.nio.charset.StandardCharsets.ISO_8859_1).contains("v9"),
           new BloomFilterUtf8(bits, filter.getNumHashFunctions()).testString("v9"));
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void twoThreadsShareOneLargeStripeWithoutLosingOrDoublingARow(boolean original)
+      throws IOException {
+    List<Row> rows = new ArrayList<>(OrcFiles.inserts(original ? 0 : 1, 160_001));
+    if (original) {
+      new OrcFiles(200_000).writePlain(table.resolve("000000_0"), rows);
+    } else {
+      new OrcFiles(200_000).writeEvents(delta(1), rows);
+    }
+    // One on each side of the cut, in the batch that it divides.
+    List<Row> deletes =
+        List.of(Row.delete(rows.remove(87_990).key(), 2), Row.delete(rows.remove(88_005).key(), 2));
+    new OrcFiles(9)
+        .writeEvents(table.resolve("delete_delta_0000002_0000002_0000/bucket_00000"), deletes);
+
+    Tables.compact(Tables.open(table, Map.of()), CompactionType.MAJOR);
+
+    assertThat(Tables.rows(Tables.open(table, Map.of()))).isEqualTo(Tables.lines(rows));
+    OrcFiles.assertSoundMetadata(base(2));
+    try (Reader reader = OrcFiles.open(base(2))) {
+      assertThat(reader.getStripes()).hasSize(2);
     }
   }
 

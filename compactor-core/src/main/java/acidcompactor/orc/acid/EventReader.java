@@ -19,12 +19,17 @@ final class EventReader implements Closeable {
   private final EventBatch events;
   private final @Nullable VectorizedRowBatch plainRows;
   private final RowKey firstKey;
+  private final Piece.Decode piece;
   private long nextRowId;
+  private long decoded;
 
   /** The batch is lent by the caller, and must suit the file: see {@link OutputFormat#newBatch}. */
-  EventReader(
-      OrcInput input, InputFile file, int from, int to, OutputFormat format, EventBatch events)
+  EventReader(OrcInput input, Piece.Decode piece, OutputFormat format, EventBatch events)
       throws CompactionException {
+    InputFile file = piece.file();
+    int from = piece.from();
+    int to = piece.to();
+    this.piece = piece;
     this.input = input;
     this.events = events;
     this.firstKey = file.bounds().first();
@@ -48,7 +53,23 @@ final class EventReader implements Closeable {
     return events;
   }
 
+  /** Passes over other pieces' rows by decoding them, since a seek would trust the row index. */
   boolean next() throws CompactionException {
+    long end = piece.skip() + piece.rows();
+    while (decoded < end && decodeBatch()) {
+      long start = decoded;
+      decoded += events.size();
+      if (start < piece.skip() || decoded > end) {
+        events.retain(position -> start + position >= piece.skip() && start + position < end);
+      }
+      if (events.size() > 0) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private boolean decodeBatch() throws CompactionException {
     events.vectors().reset();
     if (plainRows != null) {
       boolean more = rows.next(plainRows);

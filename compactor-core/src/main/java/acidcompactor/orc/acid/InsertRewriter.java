@@ -56,7 +56,7 @@ final class InsertRewriter {
 
     @Override
     public OptionalLong memory() {
-      long bytes = run.stream().mapToLong(Piece::bytes).sum();
+      long bytes = run.stream().mapToLong(Piece::bytesRead).sum();
       return OptionalLong.of(bytes + context.format().memoryToRecode(bytes, bytes));
     }
 

@@ -2,6 +2,7 @@ package acidcompactor.orc.acid;
 
 import acidcompactor.model.KeyRange;
 import java.util.List;
+import java.util.function.ToLongFunction;
 
 /** A part of a bucket's inserts, and what will be done with it. Pieces are in key order. */
 sealed interface Piece {
@@ -9,6 +10,11 @@ sealed interface Piece {
   long bytes();
 
   long rows();
+
+  /** What has to be read to get at it. */
+  default long bytesRead() {
+    return bytes();
+  }
 
   /** A stripe that goes to the output as bytes. */
   record Copy(InputFile file, int stripe, KeyRange keys) implements Piece {
@@ -23,16 +29,39 @@ sealed interface Piece {
     }
   }
 
-  /** Stripes that are decoded, from {@code from} up to, but not including, {@code to}. */
-  record Decode(InputFile file, int from, int to) implements Piece {
-    @Override
-    public long bytes() {
-      return file.stripes().subList(from, to).stream().mapToLong(InputFile.StripeSize::bytes).sum();
+  /**
+   * Stripes that are decoded, from {@code from} up to, but not including, {@code to}.
+   *
+   * @param skip how many of their first rows are left to another piece
+   * @param rows how many rows after those are this piece's
+   */
+  record Decode(InputFile file, int from, int to, long skip, long rows) implements Piece {
+    Decode(InputFile file, int from, int to) {
+      this(file, from, to, 0, total(file, from, to, InputFile.StripeSize::rows));
     }
 
     @Override
-    public long rows() {
-      return file.stripes().subList(from, to).stream().mapToLong(InputFile.StripeSize::rows).sum();
+    public long bytes() {
+      double share = (double) rows / Math.max(1, total(file, from, to, InputFile.StripeSize::rows));
+      return (long) (share * bytesRead());
+    }
+
+    @Override
+    public long bytesRead() {
+      return total(file, from, to, InputFile.StripeSize::bytes);
+    }
+
+    /** Two pieces of about equal work. The second also has to decode its way past the first. */
+    List<Piece> halves() {
+      long first = rows * 11 / 20;
+      return List.of(
+          new Decode(file, from, to, skip, first),
+          new Decode(file, from, to, skip + first, rows - first));
+    }
+
+    private static long total(
+        InputFile file, int from, int to, ToLongFunction<InputFile.StripeSize> measure) {
+      return file.stripes().subList(from, to).stream().mapToLong(measure).sum();
     }
   }
 

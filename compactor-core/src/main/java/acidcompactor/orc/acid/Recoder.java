@@ -44,8 +44,7 @@ final class Recoder implements Closeable {
     InputFile file = piece.file();
     EventBatch batch = batches.computeIfAbsent(hasSameColumns(file), this::newBatch);
     try (OrcInput input = file.open(context.partition(), context.format());
-        EventReader reader =
-            new EventReader(input, file, piece.from(), piece.to(), context.format(), batch)) {
+        EventReader reader = new EventReader(input, piece, context.format(), batch)) {
       while (nextLive(reader, input, file)) {
         encoder.addInserts(batch, input.name());
       }
@@ -130,7 +129,9 @@ final class Recoder implements Closeable {
       this.input = file.open(context.partition(), context.format());
       try {
         EventBatch batch = newBatch(hasSameColumns(file));
-        reader = new EventReader(input, file, 0, file.stripes().size(), context.format(), batch);
+        reader =
+            new EventReader(
+                input, new Piece.Decode(file, 0, file.stripes().size()), context.format(), batch);
       } catch (IOException | RuntimeException e) {
         input.close();
         throw e;

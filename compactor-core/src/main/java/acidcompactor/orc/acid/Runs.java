@@ -42,9 +42,18 @@ final class Runs {
     long bytes = run.stream().mapToLong(Piece::bytes).sum();
     long rows = run.stream().mapToLong(Piece::rows).sum();
     long count = Math.max(bytes / share(format), rows < ROWS_WORTH_TWO_THREADS ? 1 : 2);
+    List<Piece> pieces = new ArrayList<>();
+    for (Piece piece : run) {
+      // Recent deletes touch only a base's last stripe, which would then keep one thread busy.
+      if (count > 1 && piece.bytes() > bytes * 3 / 4 && piece instanceof Piece.Decode most) {
+        pieces.addAll(most.halves());
+      } else {
+        pieces.add(piece);
+      }
+    }
     Map<Long, List<Piece>> parts = new TreeMap<>();
     long before = 0;
-    for (Piece piece : run) {
+    for (Piece piece : pieces) {
       long part = (long) ((before + piece.bytes() / 2.0) / (bytes + 1) * count);
       parts.computeIfAbsent(part, unused -> new ArrayList<>()).add(piece);
       before += piece.bytes();
