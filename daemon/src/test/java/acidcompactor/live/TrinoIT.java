@@ -3,6 +3,7 @@ package acidcompactor.live;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import acidcompactor.metastore.CompactionQueue;
+import acidcompactor.metastore.QueueEntry;
 import acidcompactor.service.Role;
 import java.util.List;
 import java.util.Map;
@@ -110,17 +111,20 @@ class TrinoIT extends LiveHive {
     AtomicBoolean named = new AtomicBoolean();
     fault =
         (operation, path) -> {
-          if (named.getAndSet(
-              named.get()
-                  || path.getName().matches("(base|delta)_.*") && operation.equals("rename"))) {
-            metastore.transactions().abort(queue().get(0).txn().orElseThrow());
+          if (named.get() && states().equals(List.of("working"))) {
+            // What another daemon does on finding the worker dead, short of queueing it again.
+            QueueEntry entry = queue().get(0);
+            metastore.transactions().abort(entry.txn().orElseThrow());
+            metastore.queue().markFailed(CompactionQueue.Claim.of(entry), "died");
+          }
+          if (operation.equals("rename") && path.getName().matches("(base|delta)_.*")) {
+            named.set(true);
           }
         };
     sql("alter table " + t + " compact '" + first + "'").succeeds();
     assertThat(once(Role.WORKER)).isEqualTo(1);
     fault = (operation, path) -> {};
     assertThat(names("")).hasSize(3);
-    metastore.queue().markFailed(CompactionQueue.Claim.of(queue().get(0)), "died");
 
     assertTrinoReads(second, "1\ta", "2\tb", "3\tc");
 
