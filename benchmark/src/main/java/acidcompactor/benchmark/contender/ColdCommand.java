@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.OptionalLong;
@@ -30,17 +31,10 @@ final class ColdCommand implements Contender {
   @Override
   public Measurement run(Workload workload, Path table) throws IOException, InterruptedException {
     String type = workload.type().name().toLowerCase(Locale.ROOT);
+    List<String> line = new ArrayList<>(List.of(launcher.toString()));
+    line.addAll(CompactArguments.of(table, type, "--json"));
     ProcessBuilder command =
-        new ProcessBuilder(
-                List.of(
-                    launcher.toString(),
-                    "dir",
-                    "compact",
-                    table.toString(),
-                    "--type",
-                    type,
-                    "--assume-committed",
-                    "--json"))
+        new ProcessBuilder(line)
             .directory(checkout.toFile())
             .redirectErrorStream(true)
             .redirectOutput(ProcessBuilder.Redirect.appendTo(log.toFile()));

@@ -25,16 +25,8 @@ public final class WarmCommand {
     Object console = newConsole.newInstance(log, log, false);
     WarmServer.serve(
         (workload, type, table) -> {
-          String[] command = {
-            "dir",
-            "compact",
-            table.toString(),
-            "--type",
-            type,
-            "--assume-committed",
-            "--verify",
-            options[0]
-          };
+          String[] command =
+              CompactArguments.of(table, type, "--verify", options[0]).toArray(String[]::new);
           if (!execute.invoke(null, console, command).equals(0)) {
             throw new IOException("The compaction of " + table + " failed.");
           }

@@ -1,0 +1,18 @@
+package acidcompactor.benchmark.contender;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The command line that the cold and the warm contender share, so that they do the same work. */
+final class CompactArguments {
+  private CompactArguments() {}
+
+  static List<String> of(Path table, String type, String... options) {
+    List<String> arguments =
+        new ArrayList<>(
+            List.of("dir", "compact", table.toString(), "--type", type, "--assume-committed"));
+    arguments.addAll(List.of(options));
+    return arguments;
+  }
+}
