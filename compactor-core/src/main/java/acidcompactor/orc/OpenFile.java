@@ -1,9 +1,9 @@
 package acidcompactor.orc;
 
+import acidcompactor.storage.PositionedInput;
 import java.io.EOFException;
 import java.io.IOException;
 import org.apache.hadoop.fs.FSDataInputStream;
-import org.apache.hadoop.fs.FSInputStream;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.FilterFileSystem;
 import org.apache.hadoop.fs.Path;
@@ -69,41 +69,11 @@ final class OpenFile implements AutoCloseable {
   }
 
   /** ORC never asks for more than it needs, so every read is a full one. */
-  private final class View extends FSInputStream {
-    private long position;
-
+  private final class View extends PositionedInput {
     @Override
     public int read(long at, byte[] into, int offset, int length) throws IOException {
       OpenFile.this.readFully(at, into, offset, length);
       return length;
-    }
-
-    @Override
-    public int read(byte[] into, int offset, int length) throws IOException {
-      position += read(position, into, offset, length);
-      return length;
-    }
-
-    @Override
-    public int read() throws IOException {
-      byte[] one = new byte[1];
-      position += read(position, one, 0, 1);
-      return Byte.toUnsignedInt(one[0]);
-    }
-
-    @Override
-    public void seek(long target) {
-      position = target;
-    }
-
-    @Override
-    public long getPos() {
-      return position;
-    }
-
-    @Override
-    public boolean seekToNewSource(long target) {
-      return false;
     }
   }
 }
