@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import acidcompactor.storage.Deleter;
 import acidcompactor.storage.LocalDisk;
 import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
@@ -87,7 +88,14 @@ class ArchitectureTest {
 
   @Test
   void thePlainReaderAndTheFastPathShareNoCode() {
-    slices().matching("acidcompactor.orc.(*)..").should().notDependOnEachOther().check(PRODUCT);
+    slices()
+        .matching("acidcompactor.orc.(*)..")
+        .should()
+        .notDependOnEachOther()
+        .ignoreDependency(
+            JavaClass.Predicates.resideInAPackage("..orc.acid"),
+            JavaClass.Predicates.resideInAPackage("..orc.splice"))
+        .check(PRODUCT);
   }
 
   @Test

@@ -17,12 +17,12 @@ import org.apache.orc.impl.writer.StreamOptions;
 import org.apache.orc.impl.writer.WriterEncryptionVariant;
 
 /** An output's codec, on loan to one thread. */
-final class Compressor implements AutoCloseable {
+public final class Compressor implements AutoCloseable {
   private final PhysicalFsWriter lender;
   private final StreamOptions options;
   private final OrcFile.CompressionStrategy strategy;
 
-  Compressor(OutputFormat format) throws IOException {
+  public Compressor(OutputFormat format) throws IOException {
     OrcFile.WriterOptions table = format.writerOptions();
     // Only ORC's own file writer can apply a table's Zstandard settings. It writes nothing here.
     lender =
@@ -43,7 +43,7 @@ final class Compressor implements AutoCloseable {
   }
 
   /** A stream that compresses as ORC would for that kind of content. */
-  OutStream stream(OrcProto.Stream.Kind kind, Chunks into) {
+  public OutStream stream(OrcProto.Stream.Kind kind, Chunks into) {
     return new OutStream(
         kind, SerializationUtils.getCustomizedCodec(options, strategy, kind), into);
   }
@@ -66,10 +66,12 @@ final class Compressor implements AutoCloseable {
   }
 
   /** The bytes of one stream. */
-  static final class Chunks implements PhysicalWriter.OutputReceiver {
+  public static final class Chunks implements PhysicalWriter.OutputReceiver {
     private final List<ByteBuffer> buffers = new ArrayList<>();
     private long length;
     private boolean suppressed;
+
+    public Chunks() {}
 
     @Override
     public void output(ByteBuffer buffer) {
@@ -94,7 +96,7 @@ final class Compressor implements AutoCloseable {
       return suppressed;
     }
 
-    long length() {
+    public long length() {
       return length;
     }
 

@@ -7,7 +7,7 @@ import org.apache.orc.TypeDescription;
 import org.apache.orc.impl.ColumnStatisticsImpl;
 
 /** A file's statistics, merged from those of its stripes. */
-final class FileStatistics {
+public final class FileStatistics {
   private FileStatistics() {}
 
   static List<OrcProto.ColumnStatistics> merge(
@@ -23,7 +23,8 @@ final class FileStatistics {
     return merged;
   }
 
-  private static OrcProto.ColumnStatistics mergeColumn(
+  /** Also merges row groups into a stripe. */
+  public static OrcProto.ColumnStatistics mergeColumn(
       TypeDescription type, List<OrcProto.ColumnStatistics> stripes) {
     List<OrcProto.ColumnStatistics> withValues =
         stripes.stream().filter(stripe -> stripe.getNumberOfValues() > 0).toList();

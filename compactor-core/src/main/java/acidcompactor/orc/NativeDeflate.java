@@ -1,13 +1,12 @@
 package acidcompactor.orc;
 
 import com.fulcrumgenomics.jlibdeflate.LibdeflateCompressor;
-import java.io.IOException;
+import com.fulcrumgenomics.jlibdeflate.LibdeflateDecompressor;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.orc.CompressionCodec;
 import org.apache.orc.CompressionKind;
-import org.apache.orc.impl.ZlibCodec;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -16,15 +15,17 @@ import org.slf4j.LoggerFactory;
  * ORC's ZLIB codec on libdeflate, which is about three times as fast as the JDK's deflater and
  * makes streams that any inflater reads. For one thread.
  */
-final class NativeDeflate implements CompressionCodec {
+public final class NativeDeflate implements CompressionCodec {
   private static final Logger LOG = LoggerFactory.getLogger(NativeDeflate.class);
   private static final boolean AVAILABLE = load();
 
-  private final CompressionCodec inflater = new ZlibCodec();
+  private @Nullable LibdeflateDecompressor inflater;
   private final Map<Integer, LibdeflateCompressor> compressors = new HashMap<>();
   private byte[] scratch = new byte[0];
 
-  static boolean isAvailable() {
+  public NativeDeflate() {}
+
+  public static boolean isAvailable() {
     return AVAILABLE;
   }
 
@@ -73,8 +74,23 @@ final class NativeDeflate implements CompressionCodec {
   }
 
   @Override
-  public void decompress(ByteBuffer in, ByteBuffer out) throws IOException {
-    inflater.decompress(in, out);
+  @SuppressWarnings("ByteBufferBackingArray")
+  public void decompress(ByteBuffer in, ByteBuffer out) {
+    if (inflater == null) {
+      inflater = new LibdeflateDecompressor();
+    }
+    int length =
+        inflater
+            .deflateDecompressEx(
+                in.array(),
+                in.arrayOffset() + in.position(),
+                in.remaining(),
+                out.array(),
+                out.arrayOffset() + out.position(),
+                out.remaining())
+            .outputBytesProduced();
+    out.position(out.position() + length).flip();
+    in.position(in.limit());
   }
 
   @Override
@@ -94,6 +110,10 @@ final class NativeDeflate implements CompressionCodec {
   public void close() {
     compressors.values().forEach(LibdeflateCompressor::close);
     compressors.clear();
+    if (inflater != null) {
+      inflater.close();
+      inflater = null;
+    }
   }
 
   /** The levels that ORC asks of zlib. */

@@ -85,7 +85,7 @@ public final class OrcAssembler implements Closeable {
             (key, value) ->
                 footer.addMetadataBuilder().setName(key).setValue(ByteString.copyFromUtf8(value)));
 
-    OrcFile.Version version = format.writerOptions().getVersion();
+    OrcFile.Version version = format.version();
     OrcProto.PostScript.Builder postScript =
         OrcProto.PostScript.newBuilder()
             .setMagic(OrcFile.MAGIC)

@@ -109,7 +109,32 @@ public final class OutputFormat {
     return options.getStripeSize();
   }
 
-  CompressionKind codec() {
+  /** The most rows that the table wants in a stripe. */
+  public long stripeRows() {
+    return options.getStripeRowCountValue();
+  }
+
+  public OrcFile.Version version() {
+    return options.getVersion();
+  }
+
+  public boolean hasBloomFilters() {
+    return !bloomColumns.isEmpty();
+  }
+
+  /** Whether integers are packed to whole bytes. */
+  public boolean favoursSpeed() {
+    return options.getEncodingStrategy() == OrcFile.EncodingStrategy.SPEED;
+  }
+
+  /** The largest share of distinct values for which a string column gets a dictionary. */
+  public double dictionaryThreshold(int column) {
+    return OrcUtils.includeColumns(options.getDirectEncodingColumns(), schema())[column]
+        ? 0
+        : OrcConf.DICTIONARY_KEY_SIZE_THRESHOLD.getDouble(properties.conf());
+  }
+
+  public CompressionKind codec() {
     return options.getCompress();
   }
 
@@ -117,7 +142,7 @@ public final class OutputFormat {
     return options.getBufferSize();
   }
 
-  int rowIndexStride() {
+  public int rowIndexStride() {
     return options.isBuildIndex() ? Math.max(0, options.getRowIndexStride()) : 0;
   }
 
@@ -127,11 +152,17 @@ public final class OutputFormat {
 
   /**
    * An estimate of the memory that decoding and encoding need: an input stripe, an output stripe
-   * with its dictionaries, and the buffers of about three streams a column, on each side.
+   * with its dictionaries, and buffers.
    */
   public long memoryToRecode(long largestStripe, long totalBytes) {
-    long buffers = 3L * (schema().getMaximumId() + 1) * (3L * bufferSize() + largestBuffer) / 2;
-    return largestStripe + Math.min(stripeSize(), 16 * totalBytes) + buffers;
+    return largestStripe
+        + Math.min(stripeSize(), 16 * totalBytes)
+        + buffersFor(schema().getMaximumId() + 1);
+  }
+
+  /** The buffers of about three streams a column, for reading and for writing. */
+  public long buffersFor(long columns) {
+    return 3 * columns * (3L * bufferSize() + largestBuffer) / 2;
   }
 
   /** Smaller stripes make a slow file, so they are merged with their neighbours. */
@@ -147,12 +178,17 @@ public final class OutputFormat {
 
   /** Whether a reader of the output would decode this file's stripes as its own reader does. */
   public boolean canHoldStripesOf(FileTraits file) {
+    return canHoldValuesOf(file)
+        // A footer states only the largest chunk that a reader must expect.
+        && (file.codec() == CompressionKind.NONE || file.bufferSize() <= largestBuffer)
+        && file.rowIndexStride() == rowIndexStride();
+  }
+
+  /** Whether the values in a file's streams mean the same in the output, and take as much room. */
+  public boolean canHoldValuesOf(FileTraits file) {
     return file.events() == events
         && hasSameColumns(file)
         && file.codec() == codec()
-        // A footer states only the largest chunk that a reader must expect.
-        && (file.codec() == CompressionKind.NONE || file.bufferSize() <= largestBuffer)
-        && file.rowIndexStride() == rowIndexStride()
         && (file.proleptic() == proleptic() || !Schemas.hasDates(rowType))
         && file.format() == options.getVersion()
         && TRUSTED_WRITERS.contains(file.writer());

@@ -45,7 +45,7 @@ public final class Schemas {
     return contains(type, Set.of(Category.DATE, Category.TIMESTAMP, Category.TIMESTAMP_INSTANT));
   }
 
-  static boolean contains(TypeDescription type, Set<Category> categories) {
+  public static boolean contains(TypeDescription type, Set<Category> categories) {
     return categories.contains(type.getCategory())
         || children(type).stream().anyMatch(child -> contains(child, categories));
   }
@@ -70,7 +70,7 @@ public final class Schemas {
                     && sameLayout(children(one).get(i), children(other).get(i), false));
   }
 
-  static List<TypeDescription> children(TypeDescription type) {
+  public static List<TypeDescription> children(TypeDescription type) {
     return Objects.requireNonNullElse(type.getChildren(), List.of());
   }
 }

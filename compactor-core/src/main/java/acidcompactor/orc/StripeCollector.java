@@ -3,7 +3,6 @@ package acidcompactor.orc;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -68,37 +67,10 @@ final class StripeCollector implements PhysicalWriter {
   public void finalizeStripe(
       OrcProto.StripeFooter.Builder footer, OrcProto.StripeInformation.Builder information)
       throws IOException {
-    List<ByteBuffer> bytes = new ArrayList<>();
-    for (StreamName.Area area : List.of(StreamName.Area.INDEX, StreamName.Area.DATA)) {
-      long length = 0;
-      for (Map.Entry<StreamName, Compressor.Chunks> stream : streams.entrySet()) {
-        StreamName name = stream.getKey();
-        Compressor.Chunks chunks = stream.getValue();
-        if (name.getArea() == area && !chunks.isSuppressed()) {
-          footer
-              .addStreamsBuilder()
-              .setColumn(name.getColumn())
-              .setKind(name.getKind())
-              .setLength(chunks.length());
-          bytes.addAll(chunks.buffers());
-          length += chunks.length();
-        }
-      }
-      if (area == StreamName.Area.INDEX) {
-        information.setIndexLength(length);
-      } else {
-        information.setDataLength(length);
-      }
-    }
-    streams.values().forEach(Compressor.Chunks::reset);
-    Compressor.Chunks tail = compressor.compress(footer.build().toByteArray());
-    bytes.addAll(tail.buffers());
     finished.add(
-        new EncodedStripe(
-            information.setFooterLength(tail.length()).build(),
-            OrcProto.StripeStatistics.newBuilder().addAllColStats(List.of(statistics)).build(),
-            compressor.options().getBufferSize(),
-            bytes));
+        EncodedStripe.of(
+            streams, footer, information.getNumberOfRows(), List.of(statistics), compressor));
+    streams.values().forEach(Compressor.Chunks::reset);
   }
 
   @Override

@@ -19,6 +19,9 @@ import java.util.concurrent.atomic.AtomicBoolean;
  * whatever no helper has begun, so sequences can nest and never wait for a thread or for memory.
  */
 public final class TaskPool {
+  /** With no memory to lend, it leaves every step that needs some to its caller. */
+  public static final TaskPool WITHOUT_HELP = new TaskPool(1, 0);
+
   private static final int KIB = 1024;
 
   private final int threads;

@@ -59,10 +59,10 @@ public final class Compactor {
     }
   }
 
-  private static Rewriter rewriterFor(Job job, Progress progress) throws IOException {
+  private Rewriter rewriterFor(Job job, Progress progress) throws IOException {
     return job.format() instanceof TableFormat.InsertOnly table
         ? new InsertOnlyRewriter(job, table.layout(), progress)
-        : new FullAcidRewriter(job, progress);
+        : new FullAcidRewriter(job, pool, progress);
   }
 
   private static Inputs staged(Staging staging, List<DirectoryName> names) throws IOException {

@@ -34,12 +34,12 @@ final class FullAcidRewriter implements Rewriter {
   private final Survey survey;
   private final OutputFormat format;
 
-  FullAcidRewriter(Job job, Progress progress) throws IOException {
+  FullAcidRewriter(Job job, TaskPool pool, Progress progress) throws IOException {
     this.job = job;
     refuseToHideOrcFiles();
     TableFormat table = job.format();
     OrcProperties properties = new OrcProperties(table.properties());
-    survey = Survey.of(job.partition(), job.plan().inputs(), properties, progress);
+    survey = Survey.of(job.partition(), job.plan().inputs(), properties, pool, progress);
     TypeDescription rowType =
         table.columns().isPresent()
             ? table.columns().get()

@@ -26,6 +26,7 @@ import acidcompactor.plan.Inputs;
 import acidcompactor.plan.Plan;
 import acidcompactor.plan.Planner;
 import acidcompactor.plan.Selection;
+import acidcompactor.pool.TaskPool;
 import acidcompactor.storage.Deleter;
 import acidcompactor.storage.Lister;
 import acidcompactor.storage.Location;
@@ -93,7 +94,7 @@ public final class OfflineDirectory {
   /** Opens every file, so that a bad one is reported before any row is. */
   private List<FileTraits> traits(Inputs inputs, OrcProperties properties) throws IOException {
     if (!(format instanceof TableFormat.InsertOnly table)) {
-      return Survey.of(location, inputs, properties, Progress.NONE).traits();
+      return Survey.of(location, inputs, properties, TaskPool.WITHOUT_HELP, Progress.NONE).traits();
     }
     if (table.layout().format() != FileFormat.ORC) {
       throw CompactionException.refused(

@@ -215,7 +215,7 @@ class StripeCopyTest {
 
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
-  void twoThreadsShareOneLargeStripeWithoutLosingOrDoublingARow(boolean original)
+  void twoThreadsRecodeOneLargeStripeWithoutLosingOrDoublingARow(boolean original)
       throws IOException {
     List<Row> rows = new ArrayList<>(OrcFiles.inserts(original ? 0 : 1, 160_001));
     if (original) {
@@ -229,7 +229,7 @@ class StripeCopyTest {
     new OrcFiles(9)
         .writeEvents(table.resolve("delete_delta_0000002_0000002_0000/bucket_00000"), deletes);
 
-    Tables.compact(Tables.open(table, Map.of()), CompactionType.MAJOR);
+    Tables.compact(Tables.open(table, Map.of("orc.compress", "SNAPPY")), CompactionType.MAJOR);
 
     assertThat(Tables.rows(Tables.open(table, Map.of()))).isEqualTo(Tables.lines(rows));
     OrcFiles.assertSoundMetadata(base(2));

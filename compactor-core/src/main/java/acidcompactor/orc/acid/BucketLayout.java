@@ -4,6 +4,7 @@ import acidcompactor.model.KeyRange;
 import acidcompactor.model.RowKey;
 import acidcompactor.model.WriteIds;
 import acidcompactor.orc.OrcInput;
+import acidcompactor.orc.StripeExtent;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -95,7 +96,7 @@ final class BucketLayout {
   }
 
   private boolean isLarge(InputFile file, int stripe) {
-    InputFile.StripeSize size = file.stripes().get(stripe);
+    StripeExtent size = file.stripes().get(stripe);
     return context.format().isLarge(size.bytes(), size.rows());
   }
 

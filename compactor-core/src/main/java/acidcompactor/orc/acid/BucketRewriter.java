@@ -4,6 +4,7 @@ import acidcompactor.model.CompactionException;
 import acidcompactor.model.DirectoryName;
 import acidcompactor.model.Tally;
 import acidcompactor.orc.OutputFormat;
+import acidcompactor.orc.StripeExtent;
 import java.io.IOException;
 import java.util.List;
 
@@ -26,7 +27,7 @@ final class BucketRewriter {
     long total = 0;
     for (InputFile file : bucket.inserts()) {
       total += file.length();
-      for (InputFile.StripeSize stripe : file.stripes()) {
+      for (StripeExtent stripe : file.stripes()) {
         largest = Math.max(largest, stripe.bytes());
       }
     }
@@ -88,7 +89,7 @@ final class BucketRewriter {
     long rowsOut;
     try (EventFileWriter out =
         new EventFileWriter(context, directory, bucket.number(), Events.INSERT)) {
-      Recoder.Dropped dropped = InsertRewriter.write(context, pieces, deleted, out);
+      LiveEvents.Dropped dropped = InsertRewriter.write(context, pieces, deleted, out);
       rowsOut = rowsIn - dropped.deleted() - dropped.aborted();
       if (dropped.deleted() > deleted.size()) {
         throw CompactionException.wrongOutput(

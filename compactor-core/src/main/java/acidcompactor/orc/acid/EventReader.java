@@ -5,6 +5,7 @@ import acidcompactor.model.RowKey;
 import acidcompactor.orc.Batches;
 import acidcompactor.orc.OrcInput;
 import acidcompactor.orc.OutputFormat;
+import acidcompactor.orc.StripeExtent;
 import java.io.Closeable;
 import java.io.IOException;
 import org.apache.hadoop.hive.ql.exec.vector.ColumnVector;
@@ -42,9 +43,7 @@ final class EventReader implements Closeable {
       System.arraycopy(columns, 0, plainRows.cols, 0, columns.length);
       nextRowId =
           firstKey.rowId()
-              + file.stripes().subList(0, from).stream()
-                  .mapToLong(InputFile.StripeSize::rows)
-                  .sum();
+              + file.stripes().subList(0, from).stream().mapToLong(StripeExtent::rows).sum();
       rows = input.decode(from, to, format.rowType());
     }
   }

@@ -2,9 +2,11 @@ package acidcompactor.orc.acid;
 
 import acidcompactor.model.CompactionException;
 import acidcompactor.model.KeyRange;
+import acidcompactor.model.RowKey;
 import acidcompactor.orc.FileTraits;
 import acidcompactor.orc.OrcInput;
 import acidcompactor.orc.OutputFormat;
+import acidcompactor.orc.StripeExtent;
 import acidcompactor.storage.Location;
 import java.util.List;
 
@@ -15,12 +17,20 @@ import java.util.List;
  * @param bounds a range that holds every key. In a file without event columns it is exact.
  */
 record InputFile(
-    String path, long length, FileTraits traits, KeyRange bounds, List<StripeSize> stripes) {
-
-  record StripeSize(long bytes, long rows) {}
+    String path, long length, FileTraits traits, KeyRange bounds, List<StripeExtent> stripes) {
 
   long rows() {
-    return stripes.stream().mapToLong(StripeSize::rows).sum();
+    return stripes.stream().mapToLong(StripeExtent::rows).sum();
+  }
+
+  /** This file without event columns, when so many rows have their ids before it. */
+  InputFile after(long rows) {
+    KeyRange keys = new KeyRange(later(bounds.first(), rows), later(bounds.last(), rows));
+    return new InputFile(path, length, traits, keys, stripes);
+  }
+
+  private static RowKey later(RowKey key, long rows) {
+    return new RowKey(key.writeId(), key.bucket(), key.rowId() + rows);
   }
 
   OrcInput open(Location partition, OutputFormat format) throws CompactionException {

@@ -3,18 +3,22 @@ package acidcompactor.orc.acid;
 import acidcompactor.orc.CopiedStripe;
 import acidcompactor.orc.OrcInput;
 import acidcompactor.orc.Stripe;
+import acidcompactor.orc.splice.Unspliceable;
 import acidcompactor.pool.Step;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Writes a bucket's surviving inserts. Later pieces are encoded while earlier ones are written. */
 final class InsertRewriter {
+  private static final Logger LOG = LoggerFactory.getLogger(InsertRewriter.class);
   private final RewriteContext context;
   private final DeletedRows deleted;
   private final EventFileWriter out;
-  private Recoder.Dropped dropped = Recoder.Dropped.NONE;
+  private LiveEvents.Dropped dropped = LiveEvents.Dropped.NONE;
 
   private InsertRewriter(RewriteContext context, DeletedRows deleted, EventFileWriter out) {
     this.context = context;
@@ -22,7 +26,7 @@ final class InsertRewriter {
     this.out = out;
   }
 
-  static Recoder.Dropped write(
+  static LiveEvents.Dropped write(
       RewriteContext context, List<Piece> pieces, DeletedRows deleted, EventFileWriter out)
       throws IOException {
     InsertRewriter rewriter = new InsertRewriter(context, deleted, out);
@@ -30,8 +34,10 @@ final class InsertRewriter {
     return rewriter.dropped;
   }
 
-  private Step step(List<Piece> run) {
-    return run.get(0) instanceof Piece.Copy ? Step.inTurn(() -> copy(run)) : new Recode(run);
+  private Step step(Run run) {
+    return run.method() == Run.Method.COPY
+        ? Step.inTurn(() -> copy(run.pieces()))
+        : new Rewrite(run);
   }
 
   private void copy(List<Piece> run) throws IOException {
@@ -47,23 +53,23 @@ final class InsertRewriter {
     out.syncIfLarge();
   }
 
-  private final class Recode implements Step {
-    private final List<Piece> run;
+  private final class Rewrite implements Step {
+    private final Run run;
 
-    Recode(List<Piece> run) {
+    Rewrite(Run run) {
       this.run = run;
     }
 
     @Override
     public OptionalLong memory() {
-      long bytes = run.stream().mapToLong(Piece::bytesRead).sum();
+      long bytes = run.pieces().stream().mapToLong(Piece::bytesRead).sum();
       return OptionalLong.of(bytes + context.format().memoryToRecode(bytes, bytes));
     }
 
     @Override
     public Rest prepare() throws IOException {
       List<KeyedStripe> stripes = new ArrayList<>();
-      Recoder.Dropped ofRun = recode(stripes::add);
+      LiveEvents.Dropped ofRun = rewrite(stripes::add);
       return () -> {
         for (KeyedStripe stripe : stripes) {
           out.append(stripe);
@@ -75,12 +81,19 @@ final class InsertRewriter {
 
     @Override
     public void run() throws IOException {
-      dropped = dropped.plus(recode(out::append));
+      dropped = dropped.plus(rewrite(out::append));
     }
 
-    private Recoder.Dropped recode(KeyedStripe.Sink sink) throws IOException {
+    private LiveEvents.Dropped rewrite(KeyedStripe.Sink sink) throws IOException {
+      if (run.method() == Run.Method.SPLICE) {
+        try {
+          return EventSplicer.splice(context, run.pieces(), deleted, sink);
+        } catch (Unspliceable e) {
+          LOG.debug("Recoding stripes of {}, because {}", context.partition(), e.getMessage(), e);
+        }
+      }
       try (Recoder recoder = new Recoder(context, deleted, sink)) {
-        for (Piece piece : run) {
+        for (Piece piece : run.pieces()) {
           if (piece instanceof Piece.Decode decode) {
             recoder.add(decode);
           } else {

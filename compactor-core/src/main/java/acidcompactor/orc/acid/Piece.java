@@ -1,8 +1,11 @@
 package acidcompactor.orc.acid;
 
 import acidcompactor.model.KeyRange;
+import acidcompactor.orc.StripeExtent;
 import java.util.List;
 import java.util.function.ToLongFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** A part of a bucket's inserts, and what will be done with it. Pieces are in key order. */
 sealed interface Piece {
@@ -37,18 +40,23 @@ sealed interface Piece {
    */
   record Decode(InputFile file, int from, int to, long skip, long rows) implements Piece {
     Decode(InputFile file, int from, int to) {
-      this(file, from, to, 0, total(file, from, to, InputFile.StripeSize::rows));
+      this(file, from, to, 0, total(file, from, to, StripeExtent::rows));
     }
 
     @Override
     public long bytes() {
-      double share = (double) rows / Math.max(1, total(file, from, to, InputFile.StripeSize::rows));
+      double share = (double) rows / Math.max(1, total(file, from, to, StripeExtent::rows));
       return (long) (share * bytesRead());
     }
 
     @Override
     public long bytesRead() {
-      return total(file, from, to, InputFile.StripeSize::bytes);
+      return total(file, from, to, StripeExtent::bytes);
+    }
+
+    /** A piece for each of its stripes. */
+    Stream<Decode> stripes() {
+      return IntStream.range(from, to).mapToObj(stripe -> new Decode(file, stripe, stripe + 1));
     }
 
     /** Two pieces of about equal work. The second also has to decode its way past the first. */
@@ -60,7 +68,7 @@ sealed interface Piece {
     }
 
     private static long total(
-        InputFile file, int from, int to, ToLongFunction<InputFile.StripeSize> measure) {
+        InputFile file, int from, int to, ToLongFunction<StripeExtent> measure) {
       return file.stripes().subList(from, to).stream().mapToLong(measure).sum();
     }
   }

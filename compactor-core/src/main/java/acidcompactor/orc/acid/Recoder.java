@@ -1,7 +1,6 @@
 package acidcompactor.orc.acid;
 
 import acidcompactor.model.RowKey;
-import acidcompactor.model.WriteIds;
 import acidcompactor.orc.OrcInput;
 import java.io.Closeable;
 import java.io.IOException;
@@ -20,23 +19,13 @@ final class Recoder implements Closeable {
   private static final int MOST_INTERLEAVED_FILES = 64;
 
   private final RewriteContext context;
-  private final DeletedRows deleted;
+  private final LiveEvents liveEvents;
   private final EventEncoder encoder;
   private final Map<Boolean, EventBatch> batches = new HashMap<>();
-  private Dropped dropped = Dropped.NONE;
-
-  /** Rows that were read and not written. */
-  record Dropped(long deleted, long aborted) {
-    static final Dropped NONE = new Dropped(0, 0);
-
-    Dropped plus(Dropped other) {
-      return new Dropped(deleted + other.deleted, aborted + other.aborted);
-    }
-  }
 
   Recoder(RewriteContext context, DeletedRows deleted, KeyedStripe.Sink sink) throws IOException {
     this.context = context;
-    this.deleted = deleted;
+    this.liveEvents = new LiveEvents(context.writeIds(), deleted);
     this.encoder = new EventEncoder(context.format(), sink);
   }
 
@@ -80,22 +69,17 @@ final class Recoder implements Closeable {
   }
 
   /** Ends the last stripe. */
-  Dropped finish() throws IOException {
+  LiveEvents.Dropped finish() throws IOException {
     encoder.flush();
-    return dropped;
+    return liveEvents.dropped();
   }
 
   private boolean nextLive(EventReader reader, OrcInput input, InputFile file) throws IOException {
     EventBatch batch = reader.batch();
-    WriteIds writeIds = context.writeIds();
+
     while (reader.next()) {
       context.progress().advance((long) ((double) file.length() * batch.size() / input.rows()));
-      if (!batch.isStrictlyAscending()) {
-        throw EventEncoder.outOfOrder(input.name(), batch.firstKey());
-      }
-      int aborted =
-          batch.retain(at -> writeIds.isCommitted(batch.get(Events.CURRENT_WRITE_ID, at)));
-      dropped = dropped.plus(new Dropped(deleted.removeFrom(batch), aborted));
+      liveEvents.retain(batch, input.name());
       if (batch.size() > 0) {
         return true;
       }

@@ -1,11 +1,13 @@
 package acidcompactor.orc.acid;
 
 import acidcompactor.orc.OutputFormat;
+import acidcompactor.orc.splice.Splicer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 
 /** Groups a bucket's pieces into the units of work that threads take. */
@@ -15,8 +17,7 @@ final class Runs {
 
   private Runs() {}
 
-  /** Each run is either copies from one file, or pieces that are encoded together. */
-  static List<List<Piece>> of(List<Piece> pieces, OutputFormat format) {
+  static List<Run> of(List<Piece> pieces, OutputFormat format) {
     List<List<Piece>> runs = new ArrayList<>();
     Optional<String> source = Optional.empty();
     for (Piece piece : pieces) {
@@ -28,9 +29,28 @@ final class Runs {
       runs.get(runs.size() - 1).add(piece);
       source = next;
     }
-    return runs.stream()
-        .flatMap(run -> run.get(0) instanceof Piece.Copy ? Stream.of(run) : split(run, format))
-        .toList();
+    return runs.stream().flatMap(run -> divide(run, format)).toList();
+  }
+
+  private static Stream<Run> divide(List<Piece> run, OutputFormat format) {
+    if (run.get(0) instanceof Piece.Copy) {
+      return Stream.of(new Run(Run.Method.COPY, run));
+    }
+    if (Splicer.canWrite(format)
+        && run.stream().allMatch(piece -> EventSplicer.accepts(piece, format))) {
+      return forSplicing(run, format).map(part -> new Run(Run.Method.SPLICE, part));
+    }
+    return forRecoding(run, format).map(part -> new Run(Run.Method.RECODE, part));
+  }
+
+  /** Each part becomes one stripe. At a quarter of the table's size, the next rewrite is finer. */
+  private static Stream<List<Piece>> forSplicing(List<Piece> run, OutputFormat format) {
+    List<Piece> stripes =
+        run.stream().<Piece>flatMap(piece -> ((Piece.Decode) piece).stripes()).toList();
+    double bytes = Math.max(1, format.stripeSize() / 4);
+    double rows = Math.max(1, Math.min(format.stripeRows(), EventSplicer.MOST_ROWS) / 2);
+    ToDoubleFunction<Piece> fill = piece -> Math.max(piece.bytes() / bytes, piece.rows() / rows);
+    return evenly(stripes, fill, (long) stripes.stream().mapToDouble(fill).sum());
   }
 
   /** The input that one thread encodes at a time. Every run ends a stripe, so it is not small. */
@@ -38,7 +58,7 @@ final class Runs {
     return Math.max(SMALLEST_SHARE, format.stripeSize() / 2);
   }
 
-  private static Stream<List<Piece>> split(List<Piece> run, OutputFormat format) {
+  private static Stream<List<Piece>> forRecoding(List<Piece> run, OutputFormat format) {
     long bytes = run.stream().mapToLong(Piece::bytes).sum();
     long rows = run.stream().mapToLong(Piece::rows).sum();
     long count = Math.max(bytes / share(format), rows < ROWS_WORTH_TWO_THREADS ? 1 : 2);
@@ -51,12 +71,20 @@ final class Runs {
         pieces.add(piece);
       }
     }
+    return evenly(pieces, piece -> (double) piece.bytes(), count);
+  }
+
+  private static Stream<List<Piece>> evenly(
+      List<Piece> pieces, ToDoubleFunction<Piece> weight, long count) {
+    double total = pieces.stream().mapToDouble(weight).sum();
     Map<Long, List<Piece>> parts = new TreeMap<>();
-    long before = 0;
+    double before = 0;
     for (Piece piece : pieces) {
-      long part = (long) ((before + piece.bytes() / 2.0) / (bytes + 1) * count);
-      parts.computeIfAbsent(part, unused -> new ArrayList<>()).add(piece);
-      before += piece.bytes();
+      double own = weight.applyAsDouble(piece);
+      parts
+          .computeIfAbsent((long) ((before + own / 2) / total * count), unused -> new ArrayList<>())
+          .add(piece);
+      before += own;
     }
     return parts.values().stream();
   }

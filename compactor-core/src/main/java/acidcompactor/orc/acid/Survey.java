@@ -10,35 +10,49 @@ import acidcompactor.model.RowKey;
 import acidcompactor.orc.FileTraits;
 import acidcompactor.orc.OrcInput;
 import acidcompactor.orc.OrcProperties;
+import acidcompactor.orc.StripeExtent;
 import acidcompactor.plan.Inputs;
+import acidcompactor.pool.Step;
+import acidcompactor.pool.TaskPool;
 import acidcompactor.storage.Location;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.orc.TypeDescription;
 
 /**
- * Reads the footer of every input, one file at a time, before anything is written. So a damaged or
- * foreign file is found early, and the counts that the output must match come from a second source.
+ * Reads the footer of every input, a file a thread at a time, before anything is written. So a
+ * damaged or foreign file is found early, and the counts that the output must match come from a
+ * second source.
  */
 public final class Survey {
   private static final int LARGEST_PLAIN_BUCKET = 4095;
+  private static final int FILES_A_STEP = 32;
+  private static final long MEMORY_A_STEP = 1 << 20;
 
   private final Location partition;
   private final OrcProperties properties;
   private final Progress progress;
   private final NavigableMap<Integer, Bucket> buckets = new TreeMap<>();
-  private final Map<FileTraits, FileTraits> sharedTraits = new HashMap<>();
+  private final Map<FileTraits, FileTraits> sharedTraits = new ConcurrentHashMap<>();
+  private final Map<Series, Long> rowsSoFar = new HashMap<>();
   private final List<InputFile> files = new ArrayList<>();
 
   /** The inputs that have one number in their names. */
   record Bucket(int number, List<InputFile> inserts, List<InputFile> deletes) {}
+
+  private record Entry(DataFile file, Optional<AcidDirectory> directory) {}
+
+  /** Files without event columns whose rows are numbered on from one to the next. */
+  private record Series(Optional<DirectoryName> directory, int bucket) {}
 
   private Survey(Location partition, OrcProperties properties, Progress progress) {
     this.partition = partition;
@@ -47,13 +61,20 @@ public final class Survey {
   }
 
   public static Survey of(
-      Location partition, Inputs inputs, OrcProperties properties, Progress progress)
+      Location partition, Inputs inputs, OrcProperties properties, TaskPool pool, Progress progress)
       throws IOException {
-    Survey survey = new Survey(partition, properties, progress);
-    survey.add(inputs.originals(), Optional.empty());
+    List<Entry> entries = new ArrayList<>();
+    inputs.originals().forEach(file -> entries.add(new Entry(file, Optional.empty())));
     for (AcidDirectory directory : inputs.directories()) {
-      survey.add(directory.files(), Optional.of(directory));
+      directory.files().forEach(file -> entries.add(new Entry(file, Optional.of(directory))));
     }
+    Survey survey = new Survey(partition, properties, progress);
+    List<Step> steps = new ArrayList<>();
+    for (int from = 0; from < entries.size(); from += FILES_A_STEP) {
+      List<Entry> some = entries.subList(from, Math.min(entries.size(), from + FILES_A_STEP));
+      steps.add(Step.of(MEMORY_A_STEP, () -> survey.read(some)));
+    }
+    pool.run(steps);
     return survey;
   }
 
@@ -66,43 +87,47 @@ public final class Survey {
     return buckets.values();
   }
 
-  private void add(List<DataFile> group, Optional<AcidDirectory> directory) throws IOException {
-    Map<Integer, Long> nextRowIds = new HashMap<>();
-    for (DataFile file : group) {
+  /** Reads footers, on any thread, and returns what records them in order. */
+  private Step.Rest read(List<Entry> entries) throws IOException {
+    Map<Entry, InputFile> found = new LinkedHashMap<>();
+    for (Entry entry : entries) {
       progress.advance(0);
-      long length = partition.readableLength(file);
-      if (length == 0) {
-        continue;
+      long length = partition.readableLength(entry.file);
+      if (length > 0) {
+        found.put(entry, read(entry, length));
       }
-      try (OrcInput input = OrcInput.open(partition, file.path(), length, properties, true)) {
-        int number = file.bucket().orElseThrow(() -> misnamed(input));
-        input.requireKnownTimeZone(properties);
-        KeyRange bounds =
-            input.traits().events()
-                ? eventBounds(input, directory)
-                : plainKeys(input, directory, number, nextRowIds.getOrDefault(number, 0L));
-        nextRowIds.merge(number, input.rows(), Long::sum);
-        InputFile surveyed =
-            new InputFile(
-                file.path(),
-                length,
-                sharedTraits.computeIfAbsent(input.traits(), first -> first),
-                bounds,
-                input.stripes().stream()
-                    .map(s -> new InputFile.StripeSize(s.getLength(), s.getNumberOfRows()))
-                    .toList());
-        files.add(surveyed);
-        if (input.rows() > 0) {
-          file(surveyed, number, directory.filter(AcidDirectory::holdsDeletes).isPresent());
-        }
-      }
+    }
+    return () -> found.forEach(this::add);
+  }
+
+  private InputFile read(Entry entry, long length) throws IOException {
+    String path = entry.file.path();
+    try (OrcInput input = OrcInput.open(partition, path, length, properties, true)) {
+      int number = entry.file.bucket().orElseThrow(() -> misnamed(input));
+      input.requireKnownTimeZone(properties);
+      return new InputFile(
+          path,
+          length,
+          sharedTraits.computeIfAbsent(input.traits(), first -> first),
+          input.traits().events()
+              ? eventBounds(input, entry.directory)
+              : plainKeys(input, entry.directory, number),
+          input.stripes().stream().map(StripeExtent::of).toList());
     }
   }
 
-  private void file(InputFile file, int number, boolean deletes) {
-    Bucket bucket =
-        buckets.computeIfAbsent(number, n -> new Bucket(n, new ArrayList<>(), new ArrayList<>()));
-    (deletes ? bucket.deletes() : bucket.inserts()).add(file);
+  private void add(Entry entry, InputFile read) {
+    int number = entry.file.bucket().orElseThrow();
+    Series series = new Series(entry.directory.map(AcidDirectory::name), number);
+    long earlierRows = rowsSoFar.merge(series, read.rows(), Long::sum) - read.rows();
+    InputFile file = read.traits().events() ? read : read.after(earlierRows);
+    files.add(file);
+    if (file.rows() > 0) {
+      Bucket bucket =
+          buckets.computeIfAbsent(number, n -> new Bucket(n, new ArrayList<>(), new ArrayList<>()));
+      boolean deletes = entry.directory.filter(AcidDirectory::holdsDeletes).isPresent();
+      (deletes ? bucket.deletes() : bucket.inserts()).add(file);
+    }
   }
 
   private static KeyRange eventBounds(OrcInput input, Optional<AcidDirectory> directory)
@@ -129,9 +154,8 @@ public final class Survey {
                 new RowKey(name.high(), Integer.MAX_VALUE, Long.MAX_VALUE)));
   }
 
-  /** The keys that Hive's readers make up, and that existing deletes therefore refer to. */
-  private static KeyRange plainKeys(
-      OrcInput input, Optional<AcidDirectory> directory, int bucket, long firstRowId)
+  /** The keys that Hive's readers make up for the first file of a series. Deletes refer to them. */
+  private static KeyRange plainKeys(OrcInput input, Optional<AcidDirectory> directory, int bucket)
       throws CompactionException {
     long writeId = 0;
     int statement = 0;
@@ -149,8 +173,8 @@ public final class Survey {
       throw misnamed(input);
     }
     return new KeyRange(
-        RowKey.synthetic(writeId, bucket, statement, firstRowId),
-        RowKey.synthetic(writeId, bucket, statement, firstRowId + input.rows() - 1));
+        RowKey.synthetic(writeId, bucket, statement, 0),
+        RowKey.synthetic(writeId, bucket, statement, input.rows() - 1));
   }
 
   private static CompactionException misnamed(OrcInput input) {

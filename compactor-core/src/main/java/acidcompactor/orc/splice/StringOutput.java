@@ -1,0 +1,149 @@
+package acidcompactor.orc.splice;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.orc.OrcProto.ColumnEncoding;
+import org.apache.orc.OrcProto.Stream.Kind;
+import org.apache.orc.impl.DynamicIntArray;
+import org.apache.orc.impl.OutStream;
+import org.apache.orc.impl.PositionRecorder;
+import org.jspecify.annotations.Nullable;
+
+/** Writes strings through a sorted dictionary, or directly if too few of them repeat. */
+final class StringOutput {
+  static final int NO_NUMBER = -1;
+
+  private static final int VALUES_TO_JUDGE_BY = 10_000;
+
+  private final ColumnOutput streams;
+  private final double threshold;
+  private final long mostBytes;
+  private final OutStream data;
+  private final IntegerEncoder lengths;
+  private final DynamicIntArray rows = new DynamicIntArray();
+  private final List<Mark> marks = new ArrayList<>();
+  private @Nullable Dictionary dictionary;
+  private boolean judged;
+  private long expandedBytes;
+
+  /** A row group whose position is known only once the dictionary is. */
+  private record Mark(int row, PositionRecorder position) {}
+
+  private interface MarkWriter {
+    void write(PositionRecorder position) throws IOException;
+  }
+
+  private interface RowWriter {
+    void write(int number) throws IOException;
+  }
+
+  /** {@code threshold} is the largest share of distinct values that is worth a dictionary. */
+  StringOutput(Column column, double threshold) {
+    this.streams = column.out;
+    this.threshold = threshold;
+    this.mostBytes = Math.max(1 << 20, column.bench.format().stripeSize());
+    data = streams.stream(Kind.DATA);
+    lengths = streams.integers(Kind.LENGTH, false);
+    dictionary = threshold > 0 ? new Dictionary() : null;
+  }
+
+  /** Returns the value's number in the dictionary, if there is one. */
+  int add(byte[] bytes, int start, int length) throws IOException {
+    if (dictionary == null) {
+      data.write(bytes, start, length);
+      lengths.write(length);
+      return NO_NUMBER;
+    }
+    int number = dictionary.add(bytes, start, length);
+    rows.add(number);
+    requireBounded();
+    return number;
+  }
+
+  /** The same for an entry of an input's dictionary, which may grow without bound if spelt out. */
+  int addEntry(byte[] bytes, int start, int length) throws IOException {
+    expandedBytes += dictionary == null ? length : 0;
+    requireBounded();
+    return add(bytes, start, length);
+  }
+
+  void repeat(int number) {
+    rows.add(number);
+  }
+
+  /** ORC's own writer can end a stripe when memory fills up, and we cannot. */
+  void requireBounded() throws Unspliceable {
+    long held =
+        dictionary == null
+            ? expandedBytes
+            : dictionary.memory() + (long) Integer.BYTES * rows.size();
+    if (held > mostBytes) {
+      throw new Unspliceable("a column's strings outgrow a stripe");
+    }
+  }
+
+  /** Judges once, as ORC does. No number that was given out before may be repeated afterwards. */
+  void dropPoorDictionary() throws IOException {
+    if (!judged && rows.size() >= VALUES_TO_JUDGE_BY) {
+      judge();
+    }
+  }
+
+  private void judge() throws IOException {
+    judged = true;
+    Dictionary entries = dictionary;
+    if (entries != null && entries.size() > threshold * rows.size()) {
+      dictionary = null;
+      replay(this::mark, number -> write(entries.get(number), data));
+    }
+  }
+
+  void mark(PositionRecorder position) throws IOException {
+    if (dictionary == null) {
+      data.getPosition(position);
+      lengths.mark(position);
+    } else {
+      marks.add(new Mark(rows.size(), position));
+    }
+  }
+
+  ColumnEncoding finish() throws IOException {
+    judge();
+    if (dictionary == null) {
+      return ColumnEncoding.newBuilder().setKind(ColumnEncoding.Kind.DIRECT_V2).build();
+    }
+    OutStream entries = streams.stream(Kind.DICTIONARY_DATA);
+    int[] ranks = new int[dictionary.size()];
+    int rank = 0;
+    for (int number : dictionary.sorted()) {
+      write(dictionary.get(number), entries);
+      ranks[number] = rank++;
+    }
+    IntegerEncoder numbers = streams.integers(Kind.DATA, false);
+    replay(numbers::mark, number -> numbers.write(ranks[number]));
+    return ColumnEncoding.newBuilder()
+        .setKind(ColumnEncoding.Kind.DICTIONARY_V2)
+        .setDictionarySize(ranks.length)
+        .build();
+  }
+
+  private void write(byte[] value, OutStream to) throws IOException {
+    to.write(value);
+    lengths.write(value.length);
+  }
+
+  private void replay(MarkWriter markWriter, RowWriter rowWriter) throws IOException {
+    int row = 0;
+    for (Mark mark : marks) {
+      for (; row < mark.row; row++) {
+        rowWriter.write(rows.get(row));
+      }
+      markWriter.write(mark.position);
+    }
+    for (; row < rows.size(); row++) {
+      rowWriter.write(rows.get(row));
+    }
+    rows.clear();
+  }
+}
