@@ -5,12 +5,24 @@ import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import acidcompactor.benchmark.contender.Entrant;
+import acidcompactor.benchmark.live.InitiatorPasses;
+import acidcompactor.benchmark.live.QueueRace;
+import acidcompactor.benchmark.live.QueueWorkload;
+import acidcompactor.benchmark.live.Site;
+import acidcompactor.benchmark.result.Chart;
+import acidcompactor.benchmark.result.Repeats;
+import acidcompactor.benchmark.result.Report;
+import acidcompactor.benchmark.result.Result;
+import acidcompactor.benchmark.workload.Workload;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
+import org.apache.thrift.TException;
 
 /** {@code benchmark/run}. Exits with 1 for a failed run or wrong rows, and 2 for wrong usage. */
 public final class Main {
@@ -71,10 +83,42 @@ public final class Main {
       Path json = directory.resolve("results.json");
       // An earlier run's figures must not pass for those of a run that fails.
       Files.deleteIfExists(json);
-      Report report = new Report(options, new Race(options, System.err::println).run());
+      Path chart = directory.resolve("results.svg");
+      Files.deleteIfExists(chart);
+      Repeats repeats = new Repeats(options.runs(), options.scale(), System.err::println);
+      Report report = new Report(repeats, results(options, repeats));
       Files.writeString(json, report.json());
+      Files.writeString(chart, Chart.of(report.results()));
       System.out.print(options.json() ? report.json() : report.table());
-      System.err.println("Wrote " + json);
+      System.err.println("Wrote " + json + " and " + chart);
     }
+  }
+
+  private static List<Result> results(Options options, Repeats repeats)
+      throws IOException, InterruptedException {
+    List<Result> results = new ArrayList<>();
+    for (Workload workload : Workload.values()) {
+      if (options.workloads().contains(workload.label())) {
+        results.addAll(new Race(options, repeats).run(workload));
+      }
+    }
+    List<QueueWorkload> queued =
+        Stream.of(QueueWorkload.values())
+            .filter(w -> options.workloads().contains(w.label()))
+            .toList();
+    boolean initiator = options.workloads().contains(InitiatorPasses.LABEL);
+    if (initiator || !queued.isEmpty()) {
+      try (Site site = new Site(options.checkout(), options.directory().resolve("site"))) {
+        for (QueueWorkload workload : queued) {
+          results.addAll(new QueueRace(site, repeats, workload).run(options.entrants()));
+        }
+        if (initiator) {
+          results.addAll(new InitiatorPasses(site, repeats).run());
+        }
+      } catch (TException e) {
+        throw new IOException("A call to the sandbox's metastore failed: " + e, e);
+      }
+    }
+    return results;
   }
 }

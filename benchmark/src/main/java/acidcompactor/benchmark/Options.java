@@ -3,9 +3,12 @@ package acidcompactor.benchmark;
 import static java.util.stream.Collectors.joining;
 
 import acidcompactor.benchmark.contender.Entrant;
+import acidcompactor.benchmark.live.InitiatorPasses;
+import acidcompactor.benchmark.live.QueueWorkload;
 import acidcompactor.benchmark.workload.Workload;
 import java.nio.file.Path;
 import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
@@ -19,22 +22,30 @@ record Options(
     Path directory,
     double scale,
     int runs,
-    Set<Workload> workloads,
+    Set<String> workloads,
     Set<Entrant> entrants,
     boolean json) {
+
+  private static final List<String> WORKLOADS =
+      Stream.of(
+              Stream.of(Workload.values()).map(Workload::label),
+              Stream.of(QueueWorkload.values()).map(QueueWorkload::label),
+              Stream.of(InitiatorPasses.LABEL))
+          .flatMap(labels -> labels)
+          .toList();
 
   static final String USAGE =
       """
       Usage: benchmark/run [OPTION]...
         --scale FACTOR     size of the workloads; 1, the default, is a base of 6 million rows
-        --runs COUNT       timed runs of each contender, after one warm-up (default 3)
+        --runs COUNT       timed runs of each contender, after a warm-up (default 3)
         --workload NAMES   some of %s
         --contender NAMES  some of %s
-        --directory DIR    where files and results.json go (default benchmark/target/work)
+        --directory DIR    where files, results.json and results.svg go (default benchmark/target/work)
         --json             print the results as JSON instead of a table
       """
           .formatted(
-              Stream.of(Workload.values()).map(Workload::label).collect(joining(",")),
+              String.join(",", WORKLOADS),
               Stream.of(Entrant.values()).map(Entrant::label).collect(joining(",")));
 
   /**
@@ -46,7 +57,7 @@ record Options(
     Path directory = checkout.resolve("benchmark/target/work");
     double scale = 1;
     int runs = 3;
-    Set<Workload> workloads = EnumSet.noneOf(Workload.class);
+    Set<String> workloads = new HashSet<>();
     Set<Entrant> entrants = EnumSet.noneOf(Entrant.class);
     boolean json = false;
     Iterator<String> words = arguments.iterator();
@@ -55,7 +66,12 @@ record Options(
       switch (option) {
         case "--scale" -> scale = positive(option, value(option, words), Double::valueOf);
         case "--runs" -> runs = positive(option, value(option, words), Integer::valueOf);
-        case "--workload" -> workloads.addAll(named(option, value(option, words), Workload::parse));
+        case "--workload" ->
+            workloads.addAll(
+                named(
+                    option,
+                    value(option, words),
+                    name -> Optional.of(name).filter(WORKLOADS::contains)));
         case "--contender" -> entrants.addAll(named(option, value(option, words), Entrant::parse));
         case "--directory" -> directory = Path.of(value(option, words));
         case "--json" -> json = true;
@@ -67,7 +83,7 @@ record Options(
         directory.toAbsolutePath().normalize(),
         scale,
         runs,
-        workloads.isEmpty() ? EnumSet.allOf(Workload.class) : workloads,
+        workloads.isEmpty() ? Set.copyOf(WORKLOADS) : workloads,
         entrants.isEmpty() ? EnumSet.allOf(Entrant.class) : entrants,
         json);
   }

@@ -3,6 +3,8 @@ package acidcompactor.benchmark;
 import acidcompactor.benchmark.contender.Contender;
 import acidcompactor.benchmark.contender.Entrant;
 import acidcompactor.benchmark.contender.Measurement;
+import acidcompactor.benchmark.result.Repeats;
+import acidcompactor.benchmark.result.Result;
 import acidcompactor.benchmark.workload.Dataset;
 import acidcompactor.benchmark.workload.Digest;
 import acidcompactor.benchmark.workload.FileTrees;
@@ -10,74 +12,89 @@ import acidcompactor.benchmark.workload.HiveSetup;
 import acidcompactor.benchmark.workload.TableReader;
 import acidcompactor.benchmark.workload.Workload;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.EnumMap;
 import java.util.List;
-import java.util.function.Consumer;
+import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
 
 /** Runs the contenders one at a time, and checks what each timed run wrote. */
 final class Race {
-  private static final int WARM_UP_MILLIS = 8000;
+  private static final int SCANS = 7;
 
   private final Options options;
-  private final Consumer<String> progress;
+  private final Repeats repeats;
   private final Configuration conf;
 
-  Race(Options options, Consumer<String> progress) throws IOException {
+  Race(Options options, Repeats repeats) throws IOException {
     this.options = options;
-    this.progress = progress;
+    this.repeats = repeats;
     this.conf = HiveSetup.configuration();
   }
 
-  List<Result> run() throws IOException, InterruptedException {
-    List<Result> results = new ArrayList<>();
-    for (Workload workload : options.workloads()) {
-      progress.accept(workload.label() + ": preparing the files");
-      Dataset dataset =
-          Dataset.obtain(conf, options.directory().resolve("workloads"), workload, options.scale());
-      for (Entrant entrant : options.entrants()) {
-        results.add(time(entrant, dataset));
+  List<Result> run(Workload workload) throws IOException, InterruptedException {
+    repeats.progress().accept(workload.label() + ": preparing the files");
+    Dataset dataset =
+        Dataset.obtain(conf, options.directory().resolve("workloads"), workload, options.scale());
+    Path home = options.directory().resolve("runs/" + workload.label());
+    FileTrees.delete(home);
+    Map<Entrant, Result> results = new EnumMap<>(Entrant.class);
+    for (Entrant entrant : options.entrants()) {
+      if (entrant.enters(workload)) {
+        results.put(
+            entrant,
+            time(entrant, dataset, Files.createDirectories(home.resolve(entrant.label()))));
       }
     }
-    return results;
+    Result warm = results.get(Entrant.WARM);
+    if (warm != null && results.containsKey(Entrant.HIVE)) {
+      results.put(Entrant.WARM, warm.with("scanTimeOverHives", scanRatio(home)));
+    }
+    // Not reached after a failure, which leaves the evidence in place.
+    FileTrees.delete(home);
+    return List.copyOf(results.values());
   }
 
-  private Result time(Entrant entrant, Dataset dataset) throws IOException, InterruptedException {
-    Workload workload = dataset.workload();
-    Path home = options.directory().resolve("runs/" + workload.label() + "/" + entrant.label());
-    FileTrees.delete(home);
-    Files.createDirectories(home);
-    long inputBytes = FileTrees.bytes(dataset.table());
-    List<Result.Run> runs = new ArrayList<>();
+  private Result time(Entrant entrant, Dataset dataset, Path home)
+      throws IOException, InterruptedException {
     try (Contender contender = entrant.open(options.checkout(), home)) {
-      Duration warmed = Duration.ZERO;
-      Duration enough =
-          Duration.ofMillis(Math.round(WARM_UP_MILLIS * Math.min(1, options.scale())));
-      for (int number = 0; runs.size() < options.runs(); number++) {
-        boolean warmUp = number == 0 || (contender.staysWarm() && warmed.compareTo(enough) < 0);
-        progress.accept(
-            "%s: %s, %s"
-                .formatted(
-                    workload.label(),
-                    entrant.label(),
-                    warmUp ? "warm-up" : "run " + (runs.size() + 1) + " of " + options.runs()));
-        // Never the same path twice, so that no cache of listings or footers can help.
-        Path folder = home.resolve("run-" + number);
-        Path table = folder.resolve("table");
-        dataset.linkInto(table);
-        Measurement cost = contender.run(workload, table);
-        warmed = warmed.plus(cost.wall());
-        if (!warmUp) {
-          runs.add(new Result.Run(cost, checkedBytes(contender, contender.result(table), dataset)));
-        }
-        // Not reached after a failure, which leaves the evidence in place.
-        FileTrees.delete(folder);
-      }
+      return repeats.of(
+          dataset.workload().label(),
+          entrant.label(),
+          contender.staysWarm(),
+          (number, timed) -> {
+            // Never the same path twice, so that no cache of listings or footers can help.
+            Path folder = home.resolve("run-" + number);
+            Path table = folder.resolve("table");
+            dataset.linkInto(table);
+            Measurement cost = contender.run(dataset.workload(), table);
+            long bytes = timed ? checkedBytes(contender, contender.result(table), dataset) : 0;
+            FileTrees.delete(home.resolve("last"));
+            Files.move(folder, home.resolve("last"));
+            return new Result.Run(cost, bytes);
+          });
     }
-    return new Result(workload, entrant, dataset.expected().rows(), inputBytes, runs);
+  }
+
+  /** The CPU time of scanning our output over that of Hive's. They take turns, against drift. */
+  private double scanRatio(Path home) throws IOException {
+    double[] ratios = new double[SCANS];
+    for (int i = 0; i < SCANS; i++) {
+      ratios[i] = (double) scanNanos(home, Entrant.WARM) / scanNanos(home, Entrant.HIVE);
+    }
+    return Result.median(Arrays.stream(ratios)).orElseThrow();
+  }
+
+  private long scanNanos(Path home, Entrant entrant) throws IOException {
+    TableReader reader = new TableReader(conf, home.resolve(entrant.label() + "/last/table"));
+    ThreadMXBean threads = ManagementFactory.getThreadMXBean();
+    long before = threads.getCurrentThreadCpuTime();
+    reader.scanInserts();
+    return threads.getCurrentThreadCpuTime() - before;
   }
 
   /** The size of a result, which must have the right shape and the right rows. */

@@ -16,6 +16,8 @@ import acidcompactor.orc.plain.Values;
 import acidcompactor.storage.Location;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.security.Key;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -64,7 +66,7 @@ final class OrcRows implements RowFormat<OrcRows.Row> {
   public Rows<Row> read(Part part) throws IOException {
     OrcInput input = open(part.directory(), part.file(), true);
     TypeDescription type = input.traits().rowType();
-    VectorizedRowBatch batch = type.createRowBatch();
+    VectorizedRowBatch batch = type.createRowBatch(input.batchSize());
     Batches batches;
     try {
       batches = input.decode(0, input.stripes().size(), type);
@@ -130,13 +132,12 @@ final class OrcRows implements RowFormat<OrcRows.Row> {
     private final OutputFormat format;
     private final OrcAssembler file;
     private final StripeEncoder encoder;
-    private final VectorizedRowBatch batch;
+    private final Map<Integer, VectorizedRowBatch> bySize = new HashMap<>();
 
     OrcOutput(OutputFormat format, OutputStream out) throws IOException {
       this.format = format;
       this.file = new OrcAssembler(out, format);
       this.encoder = new StripeEncoder(format);
-      this.batch = format.newBatch(format.schema(), true);
     }
 
     @Override
@@ -162,6 +163,8 @@ final class OrcRows implements RowFormat<OrcRows.Row> {
             copied = copied.plus(new Copied(1, stripe.getLength()));
             continue;
           }
+          VectorizedRowBatch batch =
+              bySize.computeIfAbsent(input.batchSize(), size -> format.newBatch(true, size));
           try (Batches batches = input.decode(i, i + 1, format.schema())) {
             while (batches.next(batch)) {
               progress.advance(stripe.getLength() * batch.size / stripe.getNumberOfRows());

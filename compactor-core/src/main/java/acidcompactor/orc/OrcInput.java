@@ -132,6 +132,10 @@ public final class OrcInput implements Closeable {
     return reader.getNumberOfRows();
   }
 
+  public int batchSize() {
+    return Batches.sizeFor(statistics(), rows());
+  }
+
   public List<StripeInformation> stripes() {
     return reader.getStripes();
   }

@@ -207,7 +207,12 @@ public final class OutputFormat {
   }
 
   /** A batch for the rows of a file. Short decimals are fastest as longs, which cannot convert. */
-  public VectorizedRowBatch newBatch(TypeDescription type, boolean sameColumns) {
-    return sameColumns ? type.createRowBatchV2() : type.createRowBatch();
+  public VectorizedRowBatch newBatch(boolean sameColumns, int size) {
+    return schema()
+        .createRowBatch(
+            sameColumns
+                ? TypeDescription.RowBatchVersion.USE_DECIMAL64
+                : TypeDescription.RowBatchVersion.ORIGINAL,
+            size);
   }
 }

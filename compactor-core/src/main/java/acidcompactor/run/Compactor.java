@@ -9,6 +9,8 @@ import acidcompactor.model.Rewritten;
 import acidcompactor.model.TableKind;
 import acidcompactor.plan.Inputs;
 import acidcompactor.pool.TaskPool;
+import acidcompactor.pool.Throttle;
+import acidcompactor.storage.MeteredFileSystem;
 import acidcompactor.storage.Staging;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -17,12 +19,30 @@ import java.util.List;
 /** Rewrites a plan's inputs out of sight, and verifies the result. */
 public final class Compactor {
   private final TaskPool pool;
+  private final Throttle throttle;
 
-  public Compactor(TaskPool pool) {
+  public Compactor(TaskPool pool, Throttle throttle) {
     this.pool = pool;
+    this.throttle = throttle;
   }
 
   public Verified stage(Job job, Progress progress) throws IOException {
+    if (!throttle.isOn()) {
+      return rewriteAndVerify(job, progress);
+    }
+    try {
+      return rewriteAndVerify(
+          job.in(
+              MeteredFileSystem.around(job.partition(), bytes -> throttle.pass(bytes, progress))),
+          progress);
+    } catch (CompactionException e) {
+      // A read that was cancelled while it waited must not pass for a damaged file.
+      progress.advance(0);
+      throw e;
+    }
+  }
+
+  private Verified rewriteAndVerify(Job job, Progress progress) throws IOException {
     progress.begin(job.plan().inputs().bytes());
     for (AcidDirectory input : job.plan().inputs().directories()) {
       job.partition().requireNoEmptiedFile(input, job.format().kind());

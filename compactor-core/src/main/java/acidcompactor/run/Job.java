@@ -26,6 +26,10 @@ public record Job(
         kind, plan.inputs().lowWriteId(), plan.inputs().highWriteId(), txn);
   }
 
+  Job in(Location same) {
+    return new Job(same, format, snapshot, selection, plan, verification, txn);
+  }
+
   boolean isMajor() {
     return plan.action() == Plan.Action.MAJOR;
   }

@@ -143,7 +143,9 @@ public final class Staging implements Closeable {
   }
 
   private static void makeChild(Location parent, String child) throws IOException {
-    if (parent.fs() instanceof LocalDisk disk) {
+    FileSystem fs =
+        parent.fs() instanceof MeteredFileSystem metered ? metered.getRawFileSystem() : parent.fs();
+    if (fs instanceof LocalDisk disk) {
       disk.makeChild(parent.resolve(child));
       return;
     }

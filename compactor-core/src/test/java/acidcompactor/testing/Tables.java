@@ -6,6 +6,7 @@ import acidcompactor.model.Txns;
 import acidcompactor.model.WriteIds;
 import acidcompactor.orc.plain.RowText;
 import acidcompactor.pool.TaskPool;
+import acidcompactor.pool.Throttle;
 import acidcompactor.run.Compacted;
 import acidcompactor.run.Compactor;
 import acidcompactor.run.OfflineDirectory;
@@ -22,7 +23,7 @@ import java.util.Optional;
 
 /** Reads and compacts directories for tests. */
 public final class Tables {
-  public static final Compactor COMPACTOR = new Compactor(new TaskPool(2, 1 << 30));
+  public static final Compactor COMPACTOR = new Compactor(new TaskPool(2, 1 << 30), Throttle.NONE);
 
   private Tables() {}
 

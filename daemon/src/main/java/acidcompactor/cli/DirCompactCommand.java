@@ -5,6 +5,7 @@ import acidcompactor.config.Settings;
 import acidcompactor.model.CompactionType;
 import acidcompactor.model.Tally;
 import acidcompactor.pool.TaskPool;
+import acidcompactor.pool.Throttle;
 import acidcompactor.run.Compacted;
 import acidcompactor.run.Compactor;
 import acidcompactor.run.OfflineDirectory;
@@ -69,7 +70,8 @@ final class DirCompactCommand implements Callable<Integer> {
     long start = System.nanoTime();
     options.requireWriteIds();
     Config config = environment.config();
-    Compactor compactor = new Compactor(TaskPool.forThisMachine());
+    long limit = config.get(Settings.BYTES_PER_SECOND);
+    Compactor compactor = new Compactor(TaskPool.forThisMachine(), new Throttle(() -> limit));
     Map<String, OfflineDirectory> partitions = options.open(config);
     try {
       for (Map.Entry<String, OfflineDirectory> partition : partitions.entrySet()) {

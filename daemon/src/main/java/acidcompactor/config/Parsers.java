@@ -38,6 +38,17 @@ public final class Parsers {
     };
   }
 
+  /** Bytes, with Hive's suffixes, which count in 1,024s. */
+  static long size(String text) {
+    Matcher matcher =
+        Pattern.compile("(\\d{1,15})\\s*([kmg]?)(i?b)?").matcher(text.toLowerCase(Locale.ROOT));
+    if (!matcher.matches()) {
+      throw new IllegalArgumentException("a size such as 500KB, 50MB or 1GB");
+    }
+    int shift = matcher.group(2).isEmpty() ? 0 : 10 * ("kmg".indexOf(matcher.group(2)) + 1);
+    return Math.min(Long.parseLong(matcher.group(1)), Long.MAX_VALUE >> shift) << shift;
+  }
+
   static double fraction(String text) {
     if (!text.matches("(\\d+\\.?\\d*|\\.\\d+)([eE]-?\\d{1,2})?[fFdD]?")) {
       throw new IllegalArgumentException("a number such as 0.1");

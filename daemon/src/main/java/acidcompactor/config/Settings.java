@@ -118,6 +118,13 @@ public final class Settings {
           "30s",
           Parsers.time(MILLIS, TICK),
           "The longest that a worker backs off while the metastore is down.");
+  public static final Setting<Long> BYTES_PER_SECOND =
+      own(
+          "max.bytes.per.second",
+          "0",
+          Parsers::size,
+          "The most that this process's compactions read and write together, such as `50MB`. 0 is"
+              + " no limit.");
   public static final Setting<Verification> VERIFY =
       own(
           "verify",

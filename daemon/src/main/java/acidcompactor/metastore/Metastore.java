@@ -11,4 +11,9 @@ public interface Metastore extends Closeable {
   CompactionQueue queue();
 
   Leases leases();
+
+  /** How many remote calls this thread has made so far, to any metastore. */
+  default long callsOfThisThread() {
+    return 0;
+  }
 }

@@ -6,6 +6,7 @@ import acidcompactor.config.Settings;
 import acidcompactor.metastore.MetastoreException;
 import acidcompactor.pool.TaskPool;
 import acidcompactor.pool.Tasks;
+import acidcompactor.pool.Throttle;
 import acidcompactor.run.Compactor;
 import acidcompactor.schedule.Schedule;
 import java.io.IOException;
@@ -38,7 +39,7 @@ public final class Daemon implements AutoCloseable {
   private final Config config;
   private final Set<Role> roles;
   private final int workerCount;
-  private final Compactor compactor = new Compactor(TaskPool.forThisMachine());
+  private final Compactor compactor;
   private final ExecutorService workers;
   private final ScheduledExecutorService heartbeats;
   private final CountDownLatch stopping = new CountDownLatch(1);
@@ -50,6 +51,8 @@ public final class Daemon implements AutoCloseable {
     this.services = services;
     this.config = services.config();
     this.roles = EnumSet.copyOf(roles);
+    long limit = config.get(Settings.BYTES_PER_SECOND);
+    compactor = new Compactor(TaskPool.forThisMachine(), new Throttle(() -> limit));
     int configured = config.get(Settings.WORKER_THREADS);
     // --roles worker wins over a thread count of 0, which was meant for Hive's own workers.
     int threads = configured > 0 ? configured : Settings.WORKER_THREADS.defaultValue();

@@ -35,6 +35,7 @@ public final class Initiator {
 
   private static final Logger LOG = LoggerFactory.getLogger(Initiator.class);
 
+  private final Listings listings;
   private final Services services;
   private final Metastore metastore;
   private final Config config;
@@ -47,13 +48,27 @@ public final class Initiator {
   private record Watched(Object rules, PartitionWatch partitions) {}
 
   public Initiator(Services services) {
-    this.services = services;
+    this.listings = new Listings(services.fileSystems());
+    this.services = services.with(listings);
     this.metastore = services.metastore();
     this.config = services.config();
   }
 
   /** Returns how many tables or partitions it could not judge. */
   public int pass() throws IOException {
+    long start = System.nanoTime();
+    long calls = metastore.callsOfThisThread();
+    long listed = listings.count();
+    int failures = queueWhatIsDue();
+    LOG.info(
+        "The initiator's pass took {} ms, {} metastore calls and {} listings.",
+        Duration.ofNanos(System.nanoTime() - start).toMillis(),
+        metastore.callsOfThisThread() - calls,
+        listings.count() - listed);
+    return failures;
+  }
+
+  private int queueWhatIsDue() throws IOException {
     Instant now = services.clock().instant();
     if (!now.isBefore(nextFullPass)) {
       settledAt.clear();

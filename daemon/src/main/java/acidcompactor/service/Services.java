@@ -28,6 +28,10 @@ public record Services(
     Metrics metrics,
     Identity identity) {
 
+  Services with(FileSystems other) {
+    return new Services(metastore, other, config, clock, metrics, identity);
+  }
+
   /** Often enough that several heartbeats can be missed. */
   Duration heartbeatInterval() {
     return Collections.min(

@@ -6,6 +6,7 @@ import acidcompactor.metastore.Metastore;
 import acidcompactor.metrics.Metrics;
 import acidcompactor.pool.TaskPool;
 import acidcompactor.pool.Tasks;
+import acidcompactor.pool.Throttle;
 import acidcompactor.run.Compactor;
 import acidcompactor.service.Cleaner;
 import acidcompactor.service.Initiator;
@@ -27,7 +28,7 @@ import org.slf4j.LoggerFactory;
 /** One daemon's roles, run by hand on the test's thread. */
 final class SimulatedDaemon {
   // With no memory to lend, the pool leaves every step to its caller, so runs are repeatable.
-  private static final Compactor COMPACTOR = new Compactor(new TaskPool(1, 0));
+  private static final Compactor COMPACTOR = new Compactor(TaskPool.WITHOUT_HELP, Throttle.NONE);
   private static final ScheduledExecutorService TIMER =
       Executors.newSingleThreadScheduledExecutor(Tasks.daemonThreads("unused"));
   private static final Metrics METRICS = new Metrics(new SimpleMeterRegistry());

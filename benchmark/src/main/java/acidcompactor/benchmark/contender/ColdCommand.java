@@ -41,6 +41,7 @@ final class ColdCommand implements Contender {
     command.environment().put("ACID_COMPACTOR_OPTS", "-Xmx512m");
 
     Duration cpuBefore = ProcFs.finishedChildrenCpu();
+    long written = ProcFs.bytesWrittenHere();
     long started = System.nanoTime();
     Process process = command.start();
     // The launcher execs the JVM, so this pid is the JVM's. Its peak is unreadable once it exits.
@@ -54,6 +55,9 @@ final class ColdCommand implements Contender {
           "acid-compactor exited with status %d; see %s.".formatted(process.exitValue(), log));
     }
     return new Measurement(
-        wall, ProcFs.finishedChildrenCpu().minus(cpuBefore), OptionalLong.of(peak));
+        wall,
+        ProcFs.finishedChildrenCpu().minus(cpuBefore),
+        ProcFs.bytesWrittenHere() - written,
+        OptionalLong.of(peak));
   }
 }

@@ -1,5 +1,6 @@
 package acidcompactor.benchmark.contender;
 
+import acidcompactor.benchmark.workload.Workload;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -8,10 +9,12 @@ import java.util.stream.Stream;
 
 /** The contenders by name, in running order. To add one, add a constant. */
 public enum Entrant {
-  HIVE("hive", "Hive 4.1's MapReduce compactor, local runner, warm JVM, 512 MB heap"),
+  HIVE(
+      "hive", "Hive 4.1's MapReduce compactor, local runner, warm JVM, 512 MB heap; or its worker"),
   WARM("warm", "acid-compactor in a warm JVM, 512 MB heap, `counts` verification"),
   FULL("warm-full", "the same with `full` verification"),
-  COMMAND("acid-compactor", "the whole `dir compact` command, cold JVM, 512 MB heap"),
+  CONFINED("confined", "acid-compactor in a warm JVM, 256 MB heap, `ulimit -n 256`"),
+  COMMAND("cold", "the whole `dir compact` command, cold JVM, 512 MB heap"),
   COPY("copy", "copying the input files, with fsync");
 
   private final String label;
@@ -34,23 +37,38 @@ public enum Entrant {
     return description;
   }
 
+  /** Whether its figure on a workload says something that no other does. */
+  public boolean enters(Workload workload) {
+    return switch (this) {
+      case HIVE, WARM, COPY -> workload.purpose() != Workload.Purpose.SCALE;
+      case COMMAND -> workload.purpose() == Workload.Purpose.TARGET;
+      case FULL -> workload == Workload.APPEND || workload == Workload.MANY_DELTAS;
+      case CONFINED ->
+          workload.purpose() == Workload.Purpose.SCALE
+              || workload == Workload.SCATTERED
+              || workload == Workload.MANY_DELTAS;
+    };
+  }
+
   /** Readies the contender for one workload. It may keep files, such as logs, in {@code home}. */
   public Contender open(Path checkout, Path home) throws IOException {
     return switch (this) {
       case HIVE ->
-          new WarmJvm(HiveCompaction.class, System.getProperty("java.class.path"), "", home);
-      case WARM -> warm(checkout, "counts", home);
-      case FULL -> warm(checkout, "full", home);
+          new WarmJvm(HiveCompaction.class, System.getProperty("java.class.path"), "", false, home);
+      case WARM -> warm(checkout, "counts", false, home);
+      case CONFINED -> warm(checkout, "counts", true, home);
+      case FULL -> warm(checkout, "full", false, home);
       case COMMAND -> new ColdCommand(checkout, home);
       case COPY -> new FileCopy();
     };
   }
 
-  private static Contender warm(Path checkout, String verification, Path home) throws IOException {
+  private static Contender warm(Path checkout, String verification, boolean confined, Path home)
+      throws IOException {
     String classPath =
         checkout.resolve("daemon/target/acid-compactor.jar")
             + File.pathSeparator
             + checkout.resolve("benchmark/target/benchmark.jar");
-    return new WarmJvm(WarmCommand.class, classPath, verification, home);
+    return new WarmJvm(WarmCommand.class, classPath, verification, confined, home);
   }
 }

@@ -18,11 +18,13 @@ final class FileCopy implements Contender {
   public Measurement run(Workload workload, Path table) throws IOException {
     ThreadMXBean threads = ManagementFactory.getThreadMXBean();
     long cpuBefore = threads.getCurrentThreadCpuTime();
+    long written = ProcFs.bytesWrittenHere();
     long started = System.nanoTime();
     FileTrees.mirror(table, result(table), FileCopy::copyDurably);
     return new Measurement(
         Duration.ofNanos(System.nanoTime() - started),
         Duration.ofNanos(threads.getCurrentThreadCpuTime() - cpuBefore),
+        ProcFs.bytesWrittenHere() - written,
         OptionalLong.empty());
   }
 

@@ -62,7 +62,7 @@ public final class HiveCompaction {
     storage.setCols(workload.columns());
     storage.setInputFormat(OrcInputFormat.class.getName());
     storage.setOutputFormat(OrcOutputFormat.class.getName());
-    storage.setNumBuckets(-1);
+    storage.setNumBuckets(workload.buckets() > 1 ? workload.buckets() : -1);
 
     Map<String, String> properties = HiveSetup.tableProperties();
     // The local runner would copy Hive's 90 MB jar for each job, and never read the copy.

@@ -28,6 +28,24 @@ final class ProcFs {
     }
   }
 
+  /** What a process and its finished children have passed to write calls, logs included. */
+  static long bytesWritten(long pid) throws IOException {
+    return Files.readAllLines(Path.of("/proc/" + pid + "/io")).stream()
+        .filter(line -> line.startsWith("wchar:"))
+        .mapToLong(line -> Long.parseLong(line.replaceAll("\\D", "")))
+        .sum();
+  }
+
+  static long bytesWrittenHere() throws IOException {
+    return bytesWritten(ProcessHandle.current().pid());
+  }
+
+  static Duration cpu(long pid) throws IOException {
+    return ProcessHandle.of(pid)
+        .flatMap(process -> process.info().totalCpuDuration())
+        .orElseThrow(() -> new IOException("Process " + pid + " is gone; see its log."));
+  }
+
   /** User and system time of all the finished children of this process, and of theirs. */
   static Duration finishedChildrenCpu() throws IOException {
     String stat = Files.readString(Path.of("/proc/self/stat"));

@@ -7,7 +7,6 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 
 /**
@@ -21,14 +20,21 @@ final class WarmJvm implements Contender {
   private final BufferedReader replies;
   private final Path log;
 
-  /** {@code main} must call {@link WarmServer#serve}. */
-  WarmJvm(Class<?> main, String classPath, String argument, Path home) throws IOException {
+  /**
+   * {@code main} must call {@link WarmServer#serve}. A confined one has little heap and few files.
+   */
+  WarmJvm(Class<?> main, String classPath, String argument, boolean confined, Path home)
+      throws IOException {
     log = home.resolve("output.log");
     jvm =
         new ProcessBuilder(
                 List.of(
+                    "/bin/sh",
+                    "-c",
+                    (confined ? "ulimit -n 256 && " : "") + "exec \"$@\"",
+                    "sh",
                     Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                    "-Xmx512m",
+                    confined ? "-Xmx256m" : "-Xmx512m",
                     "--add-opens=java.base/java.net=ALL-UNNAMED",
                     "--add-opens=java.base/java.nio=ALL-UNNAMED",
                     "-Duser.timezone=UTC",
@@ -47,15 +53,13 @@ final class WarmJvm implements Contender {
 
   @Override
   public Measurement run(Workload workload, Path table) throws IOException {
-    Duration cpuBefore = cpu();
-    long started = System.nanoTime();
+    Meter meter = new Meter(List.of(jvm.pid()));
     requests.write(workload.name() + " " + workload.type() + " " + table + "\n");
     requests.flush();
     if (!WarmServer.DONE.equals(replies.readLine())) {
       throw new IOException("The compaction of %s failed; see %s.".formatted(table, log));
     }
-    Duration wall = Duration.ofNanos(System.nanoTime() - started);
-    return new Measurement(wall, cpu().minus(cpuBefore), ProcFs.peakRssBytes(jvm.pid()));
+    return meter.stop();
   }
 
   @Override
@@ -66,11 +70,5 @@ final class WarmJvm implements Contender {
   @Override
   public void close() {
     jvm.destroyForcibly().onExit().join();
-  }
-
-  private Duration cpu() throws IOException {
-    return jvm.info()
-        .totalCpuDuration()
-        .orElseThrow(() -> new IOException("The contender's JVM is gone; see " + log + "."));
   }
 }

@@ -18,7 +18,7 @@ public record Dataset(Workload workload, Path table, Digest expected) {
   /** Takes the files from the cache, generating them first if they are not there. */
   public static Dataset obtain(Configuration conf, Path cache, Workload workload, double scale)
       throws IOException {
-    Path home = cache.resolve("%s-%s-g%d".formatted(workload.label(), scale, GENERATION));
+    Path home = cache.resolve("%s-%s-g%d".formatted(workload.files().label(), scale, GENERATION));
     if (!Files.exists(home)) {
       // Renamed when complete, so an interrupted run leaves nothing that looks usable.
       Path partial = cache.resolve("partial");
@@ -31,9 +31,9 @@ public record Dataset(Workload workload, Path table, Digest expected) {
     return new Dataset(workload, home.resolve(TABLE), expected);
   }
 
-  /** Gives a run a table of its own, of hard links, so that every run finds the same cache. */
+  /** Gives a run a table of its own. */
   public void linkInto(Path directory) throws IOException {
-    FileTrees.mirror(table, directory, (source, target) -> Files.createLink(target, source));
+    FileTrees.link(table, directory);
   }
 
   private static void generate(Configuration conf, Path home, Workload workload, double scale)
@@ -43,8 +43,8 @@ public record Dataset(Workload workload, Path table, Digest expected) {
         new TableBuilder(
             conf,
             new org.apache.hadoop.fs.Path("file", null, table.toString()),
-            workload.columns(),
-            workload.rows(scale));
+            workload,
+            new LineItems(scale));
     workload.write(builder, scale);
     Digest digest = builder.finish();
     Files.writeString(home.resolve(EXPECTED), digest.rows() + "\n" + digest.checksum() + "\n");

@@ -28,6 +28,11 @@ public final class FileTrees {
     }
   }
 
+  /** Rebuilds a tree of hard links, so that every copy finds the same cache. */
+  public static void link(Path from, Path to) throws IOException {
+    mirror(from, to, (source, target) -> Files.createLink(target, source));
+  }
+
   public static long bytes(Path root) throws IOException {
     long bytes = 0;
     for (Path file : list(root)) {

@@ -3,18 +3,21 @@ package acidcompactor.benchmark.workload;
 import io.trino.tpch.LineItem;
 import io.trino.tpch.LineItemGenerator;
 import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.apache.hadoop.hive.common.type.Date;
 import org.apache.hadoop.hive.common.type.HiveDecimal;
 import org.apache.hadoop.hive.metastore.api.FieldSchema;
 
 /** TPC-H's {@code lineitem}, starting over when it runs out. */
-final class LineItems implements RowSource {
+public final class LineItems {
+  public static final int WIDTH = 16;
   private static final String MONEY = "decimal(12,2)";
 
-  static final List<FieldSchema> COLUMNS =
+  private static final List<FieldSchema> COLUMNS =
       List.of(
           column("l_orderkey", "bigint"),
           column("l_partkey", "bigint"),
@@ -35,14 +38,38 @@ final class LineItems implements RowSource {
 
   private final LineItemGenerator generator;
   private Iterator<LineItem> items = Collections.emptyIterator();
+  private long serial;
 
-  LineItems(double scale) {
+  public LineItems(double scale) {
     // Small runs take a prefix of scale factor 1, so that their values are as varied.
     generator = new LineItemGenerator(Math.max(1, scale), 1, 1);
   }
 
-  @Override
-  public List<Object> next() {
+  /** A narrower table has the first columns, and a wider one several items side by side. */
+  public static List<FieldSchema> columns(int width) {
+    return IntStream.range(0, width)
+        .mapToObj(
+            i ->
+                column(
+                    COLUMNS.get(i % WIDTH).getName() + (i < WIDTH ? "" : i),
+                    COLUMNS.get(i % WIDTH).getType()))
+        .toList();
+  }
+
+  /** A row, as the Java objects that Hive's standard inspectors expect. */
+  public List<Object> next(int width) {
+    if (width == 1) {
+      // Making whole items for millions of one-column rows would take minutes.
+      return List.of(++serial);
+    }
+    List<Object> row = new ArrayList<>();
+    while (row.size() < width) {
+      row.addAll(next());
+    }
+    return row.subList(0, width);
+  }
+
+  private List<Object> next() {
     if (!items.hasNext()) {
       items = generator.iterator();
     }

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.OptionalInt;
 import java.util.Properties;
 import java.util.function.LongFunction;
+import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
@@ -25,34 +26,38 @@ import org.apache.hadoop.hive.serde2.objectinspector.ObjectInspectorFactory;
 import org.apache.hadoop.hive.serde2.typeinfo.TypeInfoUtils;
 
 /**
- * Writes one bucket of a table through the class that Hive's own statements write with, a write id
- * per call, and keeps a digest of the rows that a reader should see at the end.
+ * Writes a table through the class that Hive's own statements write with, a write id per call, and
+ * keeps a digest of the rows that a reader should see at the end.
  */
 final class TableBuilder {
   private final Configuration conf;
   private final Path directory;
   private final List<FieldSchema> columns;
-  private final RowSource rows;
+  private final int buckets;
+  private final LineItems rows;
   private final Map<Integer, List<RowKey>> doomed = new HashMap<>();
   private Digest surviving = Digest.EMPTY;
   private long writeId;
 
-  TableBuilder(Configuration conf, Path directory, List<FieldSchema> columns, RowSource rows) {
+  TableBuilder(Configuration conf, Path directory, Workload workload, LineItems rows) {
     this.conf = conf;
     this.directory = directory;
-    this.columns = columns;
+    this.columns = workload.columns();
+    this.buckets = workload.buckets();
     this.rows = rows;
   }
 
   /** {@code fate} puts each row id in a group that a later call removes, or in none. */
   void base(long count, LongFunction<OptionalInt> fate) throws IOException {
     writeId++;
-    writeRows(options(0).writingBase(true), count, fate);
+    for (int bucket = 0; bucket < buckets; bucket++) {
+      writeRows(options(0).writingBase(true).bucket(bucket), count / buckets, fate);
+    }
   }
 
-  void insert(long count) throws IOException {
+  void insert(long count, LongFunction<OptionalInt> fate) throws IOException {
     writeId++;
-    writeRows(options(0), count, rowId -> OptionalInt.empty());
+    writeRows(options(0), count, fate);
   }
 
   void delete(int group) throws IOException {
@@ -84,7 +89,7 @@ final class TableBuilder {
     int bucketProperty = BucketCodec.V1.encode(options);
     RecordUpdater writer = open(options.inspector(inspector(false)));
     for (long rowId = 0; rowId < count; rowId++) {
-      List<Object> row = rows.next();
+      List<Object> row = rows.next(columns.size());
       writer.insert(writeId, row);
       RowKey key = new RowKey(writeId, bucketProperty, rowId);
       OptionalInt group = fate.apply(rowId);
@@ -102,13 +107,20 @@ final class TableBuilder {
     if (keys == null) {
       return 0;
     }
-    RecordUpdater writer = open(options(0).inspector(inspector(true)).recordIdColumn(0));
     Object[] row = new Object[1 + columns.size()];
-    for (RowKey key : keys) {
-      row[0] = List.<Object>of(key.writeId(), key.bucketProperty(), key.rowId());
-      writer.delete(writeId, Arrays.asList(row));
+    Map<Integer, List<RowKey>> byBucket =
+        keys.stream()
+            .collect(
+                Collectors.groupingBy(key -> BucketCodec.V1.decodeWriterId(key.bucketProperty())));
+    for (Map.Entry<Integer, List<RowKey>> bucket : byBucket.entrySet()) {
+      RecordUpdater writer =
+          open(options(0).bucket(bucket.getKey()).inspector(inspector(true)).recordIdColumn(0));
+      for (RowKey key : bucket.getValue()) {
+        row[0] = List.<Object>of(key.writeId(), key.bucketProperty(), key.rowId());
+        writer.delete(writeId, Arrays.asList(row));
+      }
+      writer.close(false);
     }
-    writer.close(false);
     return keys.size();
   }
 

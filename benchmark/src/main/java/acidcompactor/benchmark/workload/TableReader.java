@@ -2,9 +2,11 @@ package acidcompactor.benchmark.workload;
 
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
+import java.util.function.Function;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
@@ -75,33 +77,61 @@ public final class TableReader {
 
   /** The rows that a query would see. */
   public Digest digest() throws IOException {
-    Set<RowKey> deleted = new HashSet<>();
-    scan(deletes, DELETE, (key, values, row) -> deleted.add(key));
+    Map<RowKey, BitSet> deleted = new HashMap<>();
+    Function<RowKey, BitSet> ofStatement =
+        key ->
+            deleted.computeIfAbsent(
+                new RowKey(key.writeId(), key.bucketProperty(), 0), first -> new BitSet());
+    scan(
+        deletes,
+        DELETE,
+        (key, values, row) -> ofStatement.apply(key).set(Math.toIntExact(key.rowId())));
     Digest[] live = {Digest.EMPTY};
     scan(
         inserts,
         INSERT,
         (key, values, row) -> {
-          if (!deleted.contains(key)) {
+          if (!ofStatement.apply(key).get(Math.toIntExact(key.rowId()))) {
             live[0] = live[0].plus(RowHash.ofStored(key, values, row));
           }
         });
     return live[0];
   }
 
+  /** Decodes every column of every insert, as a query would, and does nothing with them. */
+  public void scanInserts() throws IOException {
+    for (Path file : files(inserts)) {
+      try (Reader reader = OrcFile.createReader(file, OrcFile.readerOptions(conf));
+          RecordReader events = reader.rows()) {
+        VectorizedRowBatch batch = reader.getSchema().createRowBatchV2();
+        while (events.nextBatch(batch)) {
+          batch.reset();
+        }
+      }
+    }
+  }
+
   private void scan(List<Path> directories, int operation, Visitor visitor) throws IOException {
+    for (Path file : files(directories)) {
+      scanFile(file, operation, visitor);
+    }
+  }
+
+  private List<Path> files(List<Path> directories) throws IOException {
+    List<Path> files = new ArrayList<>();
     for (Path directory : directories) {
       for (FileStatus file :
           directory.getFileSystem(conf).listStatus(directory, AcidUtils.bucketFileFilter)) {
-        scanFile(file.getPath(), operation, visitor);
+        files.add(file.getPath());
       }
     }
+    return files;
   }
 
   private void scanFile(Path file, int operation, Visitor visitor) throws IOException {
     try (Reader reader = OrcFile.createReader(file, OrcFile.readerOptions(conf));
         RecordReader events = reader.rows()) {
-      VectorizedRowBatch batch = reader.getSchema().createRowBatch();
+      VectorizedRowBatch batch = reader.getSchema().createRowBatchV2();
       @Nullable RowKey previous = null;
       while (events.nextBatch(batch)) {
         ColumnVector[] values = ((StructColumnVector) batch.cols[5]).fields;

@@ -39,7 +39,7 @@ final class EventReader implements Closeable {
       rows = input.decode(from, to, format.schema());
     } else {
       ColumnVector[] columns = ((StructColumnVector) events.vectors().cols[Events.ROW]).fields;
-      plainRows = new VectorizedRowBatch(columns.length);
+      plainRows = new VectorizedRowBatch(columns.length, events.vectors().getMaxSize());
       System.arraycopy(columns, 0, plainRows.cols, 0, columns.length);
       nextRowId =
           firstKey.rowId()

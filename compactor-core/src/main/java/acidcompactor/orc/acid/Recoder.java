@@ -21,7 +21,9 @@ final class Recoder implements Closeable {
   private final RewriteContext context;
   private final LiveEvents liveEvents;
   private final EventEncoder encoder;
-  private final Map<Boolean, EventBatch> batches = new HashMap<>();
+  private final Map<Shape, EventBatch> batches = new HashMap<>();
+
+  private record Shape(boolean sameColumns, int size) {}
 
   Recoder(RewriteContext context, DeletedRows deleted, KeyedStripe.Sink sink) throws IOException {
     this.context = context;
@@ -31,11 +33,15 @@ final class Recoder implements Closeable {
 
   void add(Piece.Decode piece) throws IOException {
     InputFile file = piece.file();
-    EventBatch batch = batches.computeIfAbsent(hasSameColumns(file), this::newBatch);
     try (OrcInput input = file.open(context.partition(), context.format());
-        EventReader reader = new EventReader(input, piece, context.format(), batch)) {
+        EventReader reader =
+            new EventReader(
+                input,
+                piece,
+                context.format(),
+                batches.computeIfAbsent(shapeFor(input), this::newBatch))) {
       while (nextLive(reader, input, file)) {
-        encoder.addInserts(batch, input.name());
+        encoder.addInserts(reader.batch(), input.name());
       }
     }
   }
@@ -87,12 +93,12 @@ final class Recoder implements Closeable {
     return false;
   }
 
-  private boolean hasSameColumns(InputFile file) {
-    return context.format().hasSameColumns(file.traits());
+  private Shape shapeFor(OrcInput input) {
+    return new Shape(context.format().hasSameColumns(input.traits()), input.batchSize());
   }
 
-  private EventBatch newBatch(boolean sameColumns) {
-    return new EventBatch(context.format().newBatch(context.format().schema(), sameColumns));
+  private EventBatch newBatch(Shape shape) {
+    return new EventBatch(context.format().newBatch(shape.sameColumns, shape.size));
   }
 
   @Override
@@ -112,7 +118,7 @@ final class Recoder implements Closeable {
       this.file = file;
       this.input = file.open(context.partition(), context.format());
       try {
-        EventBatch batch = newBatch(hasSameColumns(file));
+        EventBatch batch = newBatch(shapeFor(input));
         reader =
             new EventReader(
                 input, new Piece.Decode(file, 0, file.stripes().size()), context.format(), batch);

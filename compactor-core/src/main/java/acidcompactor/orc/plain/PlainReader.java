@@ -6,6 +6,7 @@ import acidcompactor.model.DataFile;
 import acidcompactor.model.DirectoryName;
 import acidcompactor.model.RowKey;
 import acidcompactor.model.WriteIds;
+import acidcompactor.orc.Batches;
 import acidcompactor.orc.OrcProperties;
 import acidcompactor.plan.Inputs;
 import acidcompactor.storage.Location;
@@ -179,7 +180,9 @@ public final class PlainReader {
         events = SchemaEvolution.checkAcidSchema(reader.getSchema());
         schema = events ? SchemaEvolution.createEventSchema(rowType) : rowType;
         rows = reader.rows(reader.options().schema(schema));
-        batch = schema.createRowBatch();
+        batch =
+            schema.createRowBatch(
+                Batches.sizeFor(reader.getOrcProtoFileStatistics(), reader.getNumberOfRows()));
       } catch (IOException | RuntimeException e) {
         throw CompactionException.unreadable(name, e);
       }

@@ -49,7 +49,7 @@ final class StringOutput {
   }
 
   /** Returns the value's number in the dictionary, if there is one. */
-  int add(byte[] bytes, int start, int length) throws IOException {
+  private int add(byte[] bytes, int start, int length) throws IOException {
     if (dictionary == null) {
       data.write(bytes, start, length);
       lengths.write(length);
@@ -57,8 +57,18 @@ final class StringOutput {
     }
     int number = dictionary.add(bytes, start, length);
     rows.add(number);
-    requireBounded();
     return number;
+  }
+
+  /** The same for a value that an input spells out. The dictionary is judged once, as ORC's is. */
+  void addValue(byte[] bytes, int start, int length) throws IOException {
+    add(bytes, start, length);
+    if (dictionary != null) {
+      if (!judged && (rows.size() >= VALUES_TO_JUDGE_BY || dictionary.memory() > mostBytes / 8)) {
+        judge();
+      }
+      requireBounded();
+    }
   }
 
   /** The same for an entry of an input's dictionary, which may grow without bound if spelt out. */
@@ -80,13 +90,6 @@ final class StringOutput {
             : dictionary.memory() + (long) Integer.BYTES * rows.size();
     if (held > mostBytes) {
       throw new Unspliceable("a column's strings outgrow a stripe");
-    }
-  }
-
-  /** Judges once, as ORC does. No number that was given out before may be repeated afterwards. */
-  void dropPoorDictionary() throws IOException {
-    if (!judged && rows.size() >= VALUES_TO_JUDGE_BY) {
-      judge();
     }
   }
 

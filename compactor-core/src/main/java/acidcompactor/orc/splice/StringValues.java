@@ -55,7 +55,7 @@ final class StringValues extends Values {
       int length = length(numbers[i]);
       int start = data.take(length);
       if (keep[i]) {
-        out.add(data.window(), start, length);
+        out.addValue(data.window(), start, length);
         if (binary) {
           column.statistics.updateBinary(data.window(), start, length, 1);
         } else {
@@ -63,7 +63,6 @@ final class StringValues extends Values {
         }
       }
     }
-    out.dropPoorDictionary();
   }
 
   @Override

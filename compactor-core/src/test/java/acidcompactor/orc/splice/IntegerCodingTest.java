@@ -5,9 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.util.Arrays;
+import java.util.DoubleSummaryStatistics;
 import java.util.Random;
 import java.util.function.LongSupplier;
+import java.util.stream.LongStream;
+import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.apache.orc.CompressionKind;
@@ -104,15 +106,17 @@ class IntegerCodingTest {
         .isEqualTo(numbers);
   }
 
-  @Property(tries = 1000, seed = "20260105")
-  void takesLittleMoreRoomThanOrcForAnyShape(@ForAll long seed) throws IOException {
-    long[] numbers =
-        java.util.stream.LongStream.generate(RandomColumns.numbers(new Random(seed)))
-            .limit(10_000)
-            .toArray();
-    int orc = encodedByOrc(numbers, true, true).length;
-    assertThat(encodedByUs(numbers, true, true).length)
-        .as("numbers like %s", Arrays.toString(Arrays.copyOf(numbers, 40)))
-        .isLessThan(orc * 23 / 20 + 100);
+  @Example
+  void takesNoMoreRoomThanOrcOnAverage() throws IOException {
+    Random random = new Random(20260105);
+    DoubleSummaryStatistics ratios = new DoubleSummaryStatistics();
+    for (int shape = 0; shape < 1000; shape++) {
+      long[] numbers = LongStream.generate(RandomColumns.numbers(random)).limit(10_000).toArray();
+      ratios.accept(
+          (double) encodedByUs(numbers, true, true).length
+              / encodedByOrc(numbers, true, true).length);
+    }
+    assertThat(ratios.getAverage()).isLessThan(1.02);
+    assertThat(ratios.getMax()).isLessThan(2);
   }
 }

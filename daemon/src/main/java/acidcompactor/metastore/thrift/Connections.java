@@ -15,6 +15,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
 import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore.Client;
 import org.apache.thrift.TApplicationException;
@@ -33,6 +34,7 @@ import org.jspecify.annotations.Nullable;
 final class Connections implements AutoCloseable {
   private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
   private static final int LARGEST_MESSAGE = 1 << 30;
+  private static final ThreadLocal<AtomicLong> CALLS = ThreadLocal.withInitial(AtomicLong::new);
 
   private final Config config;
   private final Identity identity;
@@ -64,6 +66,10 @@ final class Connections implements AutoCloseable {
             unsupported.key() + " is true, but a secured metastore is not supported.");
       }
     }
+  }
+
+  static long callsOfThisThread() {
+    return CALLS.get().get();
   }
 
   /** A call that is safe to repeat. A pooled connection may have died, so it gets a second try. */
@@ -105,6 +111,7 @@ final class Connections implements AutoCloseable {
   }
 
   private <T> T run(String what, Client client, Call<T> call) throws MetastoreException {
+    CALLS.get().incrementAndGet();
     try {
       T result = call.on(client);
       idle.push(client);

@@ -39,6 +39,11 @@ public final class ThriftMetastore implements Metastore {
   }
 
   @Override
+  public long callsOfThisThread() {
+    return Connections.callsOfThisThread();
+  }
+
+  @Override
   public void close() {
     connections.close();
   }

@@ -17,6 +17,8 @@ import java.util.List;
  *   <li>{@code !abort STATEMENT}, which writes the statement's files and then rolls back;
  *   <li>{@code !initiator} and {@code !cleaner}, one pass of Hive's own thread, and {@code
  *       !worker}, which runs Hive's own worker until it finds nothing to take;
+ *   <li>{@code !workers COUNT [POOL]}, which keeps so many of Hive's workers running until the
+ *       session ends or says another number;
  *   <li>{@code !compile QUERY}, which gives a query its transaction and snapshot but no lock yet,
  *       and {@code !run}, which runs that query. No other SQL may come between the two.
  * </ul>

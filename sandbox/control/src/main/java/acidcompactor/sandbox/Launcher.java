@@ -94,7 +94,8 @@ final class Launcher {
                 options.hive().label(),
                 Files.exists(layout.derby()) ? "start" : "create its metastore and start"));
     Process server =
-        ServerCommand.prepare(built, layout, UUID.randomUUID().toString(), port).start();
+        ServerCommand.prepare(built, layout, UUID.randomUUID().toString(), port, options.timed())
+            .start();
     try {
       Optional<Endpoint> endpoint = awaitReady(server);
       if (endpoint.isPresent()) {

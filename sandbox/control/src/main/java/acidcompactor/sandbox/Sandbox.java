@@ -19,15 +19,26 @@ public final class Sandbox implements AutoCloseable {
    * @param directory the state folder, which survives a stop
    * @param detached whether the sandbox outlives this process
    * @param settings extra entries for {@code hive-site.xml}, which win over the sandbox's own
+   * @param timed whether Hive's speed will be measured, so that its peak counts and not its start
    */
   public record Options(
       Path checkout,
       Path directory,
       HiveVersion hive,
       boolean detached,
-      Map<String, String> settings) {
+      Map<String, String> settings,
+      boolean timed) {
     public Options {
       settings = Map.copyOf(settings);
+    }
+
+    public Options(
+        Path checkout,
+        Path directory,
+        HiveVersion hive,
+        boolean detached,
+        Map<String, String> settings) {
+      this(checkout, directory, hive, detached, settings, false);
     }
   }
 

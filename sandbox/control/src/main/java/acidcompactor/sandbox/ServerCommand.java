@@ -29,12 +29,13 @@ final class ServerCommand {
 
   private ServerCommand() {}
 
-  static ProcessBuilder prepare(Installation built, Layout layout, String instance, int thriftPort)
+  static ProcessBuilder prepare(
+      Installation built, Layout layout, String instance, int thriftPort, boolean timed)
       throws IOException {
     Path argumentFile = layout.scratch().resolve("java-arguments");
     Files.write(
         argumentFile,
-        arguments(built, layout, thriftPort).stream().map(ServerCommand::quoted).toList());
+        arguments(built, layout, thriftPort, timed).stream().map(ServerCommand::quoted).toList());
 
     // The terminal's Ctrl-C and hang-up are for the parent, which may need the metastore while it
     // shuts down. A JVM leaves ignored signals ignored; setsid, where it exists, does the rest.
@@ -61,12 +62,15 @@ final class ServerCommand {
     return builder;
   }
 
-  private static List<String> arguments(Installation built, Layout layout, int thriftPort)
-      throws IOException {
+  private static List<String> arguments(
+      Installation built, Layout layout, int thriftPort, boolean timed) throws IOException {
     List<String> arguments = new ArrayList<>();
-    // Hive runs a great deal of code a few times each, so the optimising compiler never pays off.
-    arguments.addAll(List.of("-XX:TieredStopAtLevel=1", "-XX:ReservedCodeCacheSize=192m"));
-    arguments.addAll(List.of("-Xms512m", "-Xmx2g", "-XX:+UseSerialGC", "-XX:MetaspaceSize=256m"));
+    if (!timed) {
+      // Hive runs a great deal of code a few times each, so the optimising compiler seldom pays.
+      arguments.addAll(
+          List.of("-XX:TieredStopAtLevel=1", "-XX:ReservedCodeCacheSize=192m", "-XX:+UseSerialGC"));
+    }
+    arguments.addAll(List.of("-Xms512m", "-Xmx2g", "-XX:MetaspaceSize=256m"));
     OPENED_PACKAGES.forEach(p -> arguments.add("--add-opens=java.base/java." + p + "=ALL-UNNAMED"));
     arguments.add("-Duser.timezone=UTC");
     arguments.add("-Dfile.encoding=UTF-8");

@@ -1,5 +1,7 @@
 package acidcompactor.sandbox.server;
 
+import com.google.common.util.concurrent.Uninterruptibles;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -16,6 +18,8 @@ import org.apache.hadoop.hive.ql.txn.compactor.Worker;
 /** Runs Hive's own compactor threads on demand, with a session's settings. */
 final class HiveCompactor {
   private final HiveConf conf;
+  private final List<Worker> workers = new ArrayList<>();
+  private final AtomicBoolean stop = new AtomicBoolean();
 
   HiveCompactor(HiveConf conf) {
     this.conf = conf;
@@ -34,6 +38,31 @@ final class HiveCompactor {
       before = waiting;
       waiting = waitingRequests();
     }
+  }
+
+  /** Takes a count, and perhaps the name of a pool. */
+  void keepWorkers(String arguments) throws Exception {
+    String[] words = arguments.split("\\s+", 2);
+    int count = Integer.parseInt(words[0]);
+    stopWorkers();
+    stop.set(false);
+    while (workers.size() < count) {
+      Worker worker = new Worker();
+      if (words.length > 1) {
+        worker.setPoolName(words[1]);
+      }
+      worker.setConf(new HiveConf(conf));
+      worker.init(stop);
+      worker.start();
+      workers.add(worker);
+    }
+  }
+
+  /** Lets each finish its request. */
+  void stopWorkers() {
+    stop.set(true);
+    workers.forEach(Uninterruptibles::joinUninterruptibly);
+    workers.clear();
   }
 
   void clean() throws Exception {

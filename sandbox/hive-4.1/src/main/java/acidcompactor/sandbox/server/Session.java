@@ -36,6 +36,7 @@ final class Session implements AutoCloseable {
   }
 
   private final HiveConf conf = new HiveConf();
+  private final HiveCompactor compactor = new HiveCompactor(conf);
   private final SessionState state;
   private @Nullable IDriver compiled;
 
@@ -62,11 +63,15 @@ final class Session implements AutoCloseable {
       case "!abort" -> runAndRollBack(required(command, rest));
       case "!compile" -> compile(required(command, rest));
       case "!run" -> runCompiled();
+      case "!workers" -> {
+        compactor.keepWorkers(required(command, rest));
+        yield List.of();
+      }
       case "!initiator", "!worker", "!cleaner" -> runCompactor(command);
       default -> {
         if (command.startsWith("!")) {
           throw new IllegalArgumentException(
-              "There is no command %s; use !abort, !compile, !run, !initiator, !worker or !cleaner."
+              "There is no command %s; use !abort, !compile, !run, !initiator, !worker, !workers or !cleaner."
                   .formatted(command));
         }
         yield run(statement);
@@ -77,6 +82,7 @@ final class Session implements AutoCloseable {
   @Override
   public void close() throws IOException {
     try {
+      compactor.stopWorkers();
       if (compiled != null) {
         release(compiled);
       }
@@ -104,7 +110,6 @@ final class Session implements AutoCloseable {
   }
 
   private List<String> runCompactor(String command) throws Exception {
-    HiveCompactor compactor = new HiveCompactor(conf);
     switch (command) {
       case "!initiator" -> compactor.initiate();
       case "!worker" -> compactor.drainQueue();

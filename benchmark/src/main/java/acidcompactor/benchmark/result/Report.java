@@ -1,4 +1,4 @@
-package acidcompactor.benchmark;
+package acidcompactor.benchmark.result;
 
 import acidcompactor.benchmark.contender.Entrant;
 import com.google.gson.GsonBuilder;
@@ -8,42 +8,60 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.OptionalDouble;
+import java.util.stream.Collectors;
 
 /** The results, for people and for scripts. */
-record Report(Options options, List<Result> results) {
+public record Report(Repeats repeats, List<Result> results) {
   private static final List<String> HEADINGS =
       List.of(
-          "workload", "contender", "wall s", "CPU s", "peak RSS MB", "output MB", "speed vs Hive");
+          "workload",
+          "contender",
+          "wall s",
+          "CPU s",
+          "peak RSS MB",
+          "written MB",
+          "output MB",
+          "speed vs Hive",
+          "other");
   private static final int TEXT_COLUMNS = 2;
   private static final double MEGABYTE = 1e6;
 
-  String table() {
+  public String table() {
     List<List<String>> rows = new ArrayList<>(List.of(HEADINGS));
     for (Result result : results) {
       rows.add(
           List.of(
-              result.workload().label(),
-              result.entrant().label(),
+              result.workload(),
+              result.contender(),
               format("%.3f", result.wallSeconds()),
               format("%.2f", result.cpuSeconds()),
               format("%.0f", result.peakRssBytes().stream().map(b -> b / MEGABYTE).findFirst()),
+              format("%.1f", result.bytesWritten() / MEGABYTE),
               format("%.2f", result.outputBytes() / MEGABYTE),
-              format("%.2fx", speedup(result))));
+              format("%.2fx", result.speedupAmong(results)),
+              result.other().entrySet().stream()
+                  .map(
+                      figure ->
+                          figure.getKey()
+                              + " "
+                              + format(
+                                  figure.getValue() < 100 ? "%.2f" : "%.0f", figure.getValue()))
+                  .collect(Collectors.joining(", "))));
     }
     StringBuilder text = new StringBuilder(aligned(rows));
     text.append(
         "%nMedians; runs: %d, scale: %s, cores: %d, Java %s. The rows of every run were checked.%n"
-            .formatted(options.runs(), options.scale(), cores(), Runtime.version()));
-    for (Entrant entrant : options.entrants()) {
+            .formatted(repeats.runs(), repeats.scale(), cores(), Runtime.version()));
+    for (Entrant entrant : Entrant.values()) {
       text.append("%s: %s%n".formatted(entrant.label(), entrant.description()));
     }
     return text.toString();
   }
 
-  String json() {
+  public String json() {
     JsonObject report = new JsonObject();
-    report.addProperty("scale", options.scale());
-    report.addProperty("runs", options.runs());
+    report.addProperty("scale", repeats.scale());
+    report.addProperty("runs", repeats.runs());
     report.addProperty("cores", cores());
     report.addProperty("java", Runtime.version().toString());
     JsonArray entries = new JsonArray();
@@ -54,27 +72,19 @@ record Report(Options options, List<Result> results) {
 
   private JsonObject entry(Result result) {
     JsonObject entry = new JsonObject();
-    entry.addProperty("workload", result.workload().label());
-    entry.addProperty("contender", result.entrant().label());
-    entry.addProperty("rows", result.rows());
-    entry.addProperty("inputBytes", result.inputBytes());
-    entry.addProperty("outputBytes", result.outputBytes());
+    entry.addProperty("workload", result.workload());
+    entry.addProperty("contender", result.contender());
+    entry.addProperty("bytesWritten", Math.round(result.bytesWritten()));
+    entry.addProperty("outputBytes", Math.round(result.outputBytes()));
+    result.other().forEach(entry::addProperty);
     entry.addProperty("wallSeconds", result.wallSeconds());
     entry.addProperty("cpuSeconds", result.cpuSeconds());
     result.peakRssBytes().ifPresent(bytes -> entry.addProperty("peakRssBytes", Math.round(bytes)));
-    speedup(result).ifPresent(ratio -> entry.addProperty("speedupOverHive", ratio));
+    result.speedupAmong(results).ifPresent(ratio -> entry.addProperty("speedupOverHive", ratio));
     JsonArray walls = new JsonArray();
     result.runs().forEach(run -> walls.add(run.wallSeconds()));
     entry.add("wallSecondsOfEachRun", walls);
     return entry;
-  }
-
-  /** Hive's wall time over this one's; empty if Hive did not run. */
-  private OptionalDouble speedup(Result result) {
-    return results.stream()
-        .filter(other -> other.workload() == result.workload() && other.entrant() == Entrant.HIVE)
-        .mapToDouble(hive -> hive.wallSeconds() / result.wallSeconds())
-        .findFirst();
   }
 
   private static String aligned(List<List<String>> rows) {
@@ -88,8 +98,11 @@ record Report(Options options, List<Result> results) {
     for (List<String> row : rows) {
       for (int i = 0; i < widths.length; i++) {
         String padding = " ".repeat(widths[i] - row.get(i).length());
-        text.append(i < TEXT_COLUMNS ? row.get(i) + padding : padding + row.get(i));
-        text.append(i < widths.length - 1 ? "  " : "\n");
+        if (i == widths.length - 1) {
+          text.append(row.get(i)).append('\n');
+        } else {
+          text.append(i < TEXT_COLUMNS ? row.get(i) + padding : padding + row.get(i)).append("  ");
+        }
       }
     }
     return text.toString();
