@@ -165,6 +165,9 @@
           <name>!quick</name>
         </property>
       </activation>
+      <properties>
+        <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
+      </properties>
       <build>
         <plugins>
           <plugin>
@@ -209,7 +212,6 @@
               <execution>
                 <id>default-compile</id>
                 <configuration>
-                  <failOnWarning>true</failOnWarning>
                   <showWarnings>true</showWarnings>
                   <compilerArgs>
                     <!-- path and classfile report on the jars of Hadoop and Hive, not on our code. -->

@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
 import org.apache.orc.OrcFile;
+import org.apache.orc.OrcProto;
 import org.apache.orc.Reader;
 import org.apache.orc.RecordReader;
 import org.apache.orc.TypeDescription;
@@ -180,9 +181,10 @@ public final class PlainReader {
         events = SchemaEvolution.checkAcidSchema(reader.getSchema());
         schema = events ? SchemaEvolution.createEventSchema(rowType) : rowType;
         rows = reader.rows(reader.options().schema(schema));
+        OrcProto.Footer footer = reader.getFileTail().getFooter();
         batch =
             schema.createRowBatch(
-                Batches.sizeFor(reader.getOrcProtoFileStatistics(), reader.getNumberOfRows()));
+                Batches.sizeFor(footer.getStatisticsList(), footer.getNumberOfRows()));
       } catch (IOException | RuntimeException e) {
         throw CompactionException.unreadable(name, e);
       }

@@ -39,6 +39,7 @@ public final class Splicer {
   private long rows;
 
   /** Consecutive rows of one input, of which those that are kept fall in one row group. */
+  @SuppressWarnings("ArrayRecordComponent")
   private record Slice(boolean[] keep, int kept, boolean startsGroup) {}
 
   /** A column that can be spliced apart from the others, and its stored size. */
