@@ -22,6 +22,7 @@
     <module>sandbox/hive-4.0</module>
     <module>daemon</module>
     <module>benchmark</module>
+    <module>packaging</module>
   </modules>
 
   <!-- Only test libraries are managed here: Hive's class paths must keep Hive's own versions. -->

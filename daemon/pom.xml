@@ -10,7 +10,8 @@
   <description>The service and its command line.</description>
 
   <properties>
-    <excluded.tests>**/TrinoIT.java</excluded.tests>
+    <trino.excluded>**/*TrinoIT.java</trino.excluded>
+    <system.excluded>**/DashboardIT.java,**/PrometheusIT.java</system.excluded>
   </properties>
 
   <dependencies>
@@ -96,6 +97,11 @@
       <artifactId>gson</artifactId>
       <version>2.15.0</version>
     </dependency>
+    <dependency>
+      <groupId>net.java.dev.jna</groupId>
+      <artifactId>jna</artifactId>
+      <version>5.19.1</version>
+    </dependency>
 
     <dependency>
       <groupId>acidcompactor</groupId>
@@ -107,6 +113,10 @@
     <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>net.jqwik</groupId>
+      <artifactId>jqwik</artifactId>
     </dependency>
   </dependencies>
 
@@ -145,7 +155,8 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <excludes>
-            <exclude>${excluded.tests}</exclude>
+            <exclude>${trino.excluded}</exclude>
+            <exclude>${system.excluded}</exclude>
           </excludes>
         </configuration>
       </plugin>
@@ -157,7 +168,14 @@
     <profile>
       <id>trino</id>
       <properties>
-        <excluded.tests>none</excluded.tests>
+        <trino.excluded>none</trino.excluded>
+      </properties>
+    </profile>
+    <!-- Adds the tests that need the programs which .ci/run installs. -->
+    <profile>
+      <id>system</id>
+      <properties>
+        <system.excluded>none</system.excluded>
       </properties>
     </profile>
   </profiles>

@@ -35,7 +35,9 @@ class ArchitectureTest {
     List<String> layers =
         List.of(
             "cli",
-            "service admin",
+            "admin doctor system",
+            "view",
+            "service",
             "metastore schedule metrics",
             "config",
             "run",
@@ -60,7 +62,8 @@ class ArchitectureTest {
   @CsvSource({
     "org.apache.thrift.., metastore.thrift",
     "org.apache.hadoop.hive.metastore.., metastore.thrift",
-    "org.quartz.., schedule",
+    "org.quartz.., schedule config",
+    "com.sun.jna.., system",
     "picocli.., cli",
     "io.micrometer.., metrics admin cli",
     "acidcompactor.metastore.thrift.., metastore.thrift cli"

@@ -99,7 +99,7 @@ public final class Main {
     List<Result> results = new ArrayList<>();
     for (Workload workload : Workload.values()) {
       if (options.workloads().contains(workload.label())) {
-        results.addAll(new Race(options, repeats).run(workload));
+        results.addAll(announced(repeats, new Race(options, repeats).run(workload)));
       }
     }
     List<QueueWorkload> queued =
@@ -110,7 +110,8 @@ public final class Main {
     if (initiator || !queued.isEmpty()) {
       try (Site site = new Site(options.checkout(), options.directory().resolve("site"))) {
         for (QueueWorkload workload : queued) {
-          results.addAll(new QueueRace(site, repeats, workload).run(options.entrants()));
+          results.addAll(
+              announced(repeats, new QueueRace(site, repeats, workload).run(options.entrants())));
         }
         if (initiator) {
           results.addAll(new InitiatorPasses(site, repeats).run());
@@ -119,6 +120,12 @@ public final class Main {
         throw new IOException("A call to the sandbox's metastore failed: " + e, e);
       }
     }
+    return results;
+  }
+
+  /** So that a failure in a later workload does not cost these figures. */
+  private static List<Result> announced(Repeats repeats, List<Result> results) {
+    repeats.progress().accept(new Report(repeats, results).rows().stripTrailing());
     return results;
   }
 }

@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
+import java.security.Key;
 import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -143,9 +144,7 @@ final class AvroRows implements RowFormat<GenericRecord> {
       @Override
       public Copied addAll(Part part, Progress progress) throws IOException {
         long length = part.file().length();
-        boolean large =
-            length / part.units() >= BYTES_OF_A_LARGE_BLOCK
-                || part.rows() / part.units() >= ROWS_OF_A_LARGE_BLOCK;
+        boolean large = bytesToCopy(part) > 0;
         if (large) {
           try (DataFileStream<GenericRecord> stream = open(part.open())) {
             writer.appendAllFrom(stream, false);
@@ -155,6 +154,15 @@ final class AvroRows implements RowFormat<GenericRecord> {
         }
         progress.advance(length);
         return large ? new Copied(part.units(), length) : Copied.NOTHING;
+      }
+
+      @Override
+      public long bytesToCopy(Part part) {
+        long length = part.file().length();
+        return length / part.units() >= BYTES_OF_A_LARGE_BLOCK
+                || part.rows() / part.units() >= ROWS_OF_A_LARGE_BLOCK
+            ? length
+            : 0;
       }
 
       @Override

@@ -148,6 +148,23 @@ public final class FileMerger<R> {
         : 0;
   }
 
+  public long bytesToCopy() throws IOException {
+    long bytes = 0;
+    for (Group group : groups) {
+      if (group.whole) {
+        bytes += group.parts.get(0).file().length();
+      } else if (layout.sortedBy().isEmpty()) {
+        try (RowFormat.Output<R> output =
+            format.write(group.parts.get(0), OutputStream.nullOutputStream())) {
+          for (Part part : group.parts) {
+            bytes += output.bytesToCopy(part);
+          }
+        }
+      }
+    }
+    return bytes;
+  }
+
   public Rewritten write(Staging staging, DirectoryName output, TaskPool pool) throws IOException {
     staging.addOutput(output, TableKind.INSERT_ONLY);
     Map<Integer, Integer> copies = new HashMap<>();

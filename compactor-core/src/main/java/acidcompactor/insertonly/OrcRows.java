@@ -155,9 +155,7 @@ final class OrcRows implements RowFormat<OrcRows.Row> {
       try (OrcInput input = open(part.directory(), part.file(), format.proleptic())) {
         for (int i = 0; i < input.stripes().size(); i++) {
           StripeInformation stripe = input.stripes().get(i);
-          if (format.isLarge(stripe.getLength(), stripe.getNumberOfRows())
-              && format.canHoldStripesOf(input.traits())
-              && format.canHoldStripe(input, i)) {
+          if (isWorthCopying(input, i)) {
             // Rows have no order here, so small ones go on gathering across a copied stripe.
             file.append(new CopiedStripe(input, i, progress));
             copied = copied.plus(new Copied(1, stripe.getLength()));
@@ -174,6 +172,24 @@ final class OrcRows implements RowFormat<OrcRows.Row> {
         }
       }
       return copied;
+    }
+
+    @Override
+    public long bytesToCopy(Part part) throws IOException {
+      long bytes = 0;
+      try (OrcInput input = open(part.directory(), part.file(), format.proleptic())) {
+        for (int i = 0; i < input.stripes().size(); i++) {
+          bytes += isWorthCopying(input, i) ? input.stripes().get(i).getLength() : 0;
+        }
+      }
+      return bytes;
+    }
+
+    private boolean isWorthCopying(OrcInput input, int index) throws IOException {
+      StripeInformation stripe = input.stripes().get(index);
+      return format.isLarge(stripe.getLength(), stripe.getNumberOfRows())
+          && format.canHoldStripesOf(input.traits())
+          && format.canHoldStripe(input, index);
     }
 
     private void append(Optional<Stripe> stripe) throws IOException {

@@ -5,6 +5,7 @@ import acidcompactor.model.Progress;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.parquet.bytes.HeapByteBufferAllocator;
 import org.apache.parquet.column.ColumnWriteStore;
@@ -30,6 +31,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A Parquet file made of copied row groups and of rows gathered into new ones. */
 final class ParquetOutput implements RowFormat.Output<Group> {
+  private static final Pattern TRUSTED_WRITER =
+      Pattern.compile("parquet-mr version 1\\.[1-9]\\d\\..*");
   private static final int ROWS_BETWEEN_SIZE_CHECKS = 100;
   private static final int ROWS_OF_A_LARGE_GROUP = 250_000;
 
@@ -93,13 +96,9 @@ final class ParquetOutput implements RowFormat.Output<Group> {
     RowFormat.Copied copied = RowFormat.Copied.NOTHING;
     try (ParquetFileReader reader =
         part.reading(() -> format.open(part.directory(), part.file()))) {
-      // Readers work around the faults of older and other writers only while they see their names.
-      boolean trusted =
-          String.valueOf(reader.getFileMetaData().getCreatedBy())
-              .matches("parquet-mr version 1\\.[1-9]\\d\\..*");
       for (int i = 0; i < reader.getRowGroups().size(); i++) {
         BlockMetaData group = reader.getRowGroups().get(i);
-        if (trusted && isWorthCopying(group)) {
+        if (isWorthCopying(reader, group)) {
           try (SeekableInputStream in = HadoopStreams.wrap(part.open())) {
             file.appendRowGroup(in, group, false);
           }
@@ -113,8 +112,21 @@ final class ParquetOutput implements RowFormat.Output<Group> {
     return copied;
   }
 
-  private boolean isWorthCopying(BlockMetaData group) {
-    return (group.getCompressedSize() >= groupSize / 16
+  @Override
+  public long bytesToCopy(Part part) throws IOException {
+    try (ParquetFileReader reader =
+        part.reading(() -> format.open(part.directory(), part.file()))) {
+      return reader.getRowGroups().stream()
+          .filter(group -> isWorthCopying(reader, group))
+          .mapToLong(BlockMetaData::getCompressedSize)
+          .sum();
+    }
+  }
+
+  private boolean isWorthCopying(ParquetFileReader reader, BlockMetaData group) {
+    // Readers work around the faults of older and other writers only while they see their names.
+    return TRUSTED_WRITER.matcher(String.valueOf(reader.getFileMetaData().getCreatedBy())).matches()
+        && (group.getCompressedSize() >= groupSize / 16
             || group.getRowCount() >= ROWS_OF_A_LARGE_GROUP)
         && group.getColumns().stream().allMatch(column -> column.getCodec() == codec);
   }

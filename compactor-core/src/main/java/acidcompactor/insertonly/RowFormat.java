@@ -51,6 +51,11 @@ interface RowFormat<R> {
     /** Adds a whole file, copying what is large enough, and says what was copied. */
     Copied addAll(Part part, Progress progress) throws IOException;
 
+    /** How much of a file {@link #addAll} would copy. */
+    default long bytesToCopy(Part part) throws IOException {
+      return 0;
+    }
+
     void finish() throws IOException;
   }
 

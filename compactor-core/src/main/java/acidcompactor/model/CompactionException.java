@@ -73,7 +73,7 @@ public final class CompactionException extends IOException {
       root = root.getCause();
     }
     String message = root.getMessage();
-    String line = message == null ? "" : message.lines().findFirst().orElse("");
+    String line = message == null ? "" : Secrets.hide(message.lines().findFirst().orElse(""));
     if (line.isBlank()) {
       return root.getClass().getSimpleName();
     }

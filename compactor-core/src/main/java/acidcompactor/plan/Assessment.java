@@ -11,7 +11,15 @@ import java.util.Optional;
  *
  * @param reasons the rule that fired; or, if none did, each threshold beside its value
  */
-public record Assessment(Optional<CompactionType> due, int deltas, List<String> reasons) {
+public record Assessment(
+    Optional<CompactionType> due, int deltas, List<String> reasons, List<Measure> measures) {
+  /** A threshold, and the value that it is compared with. */
+  public record Measure(String name, double actual, double threshold) {
+    public boolean isExceeded() {
+      return actual > threshold;
+    }
+  }
+
   public static Assessment of(Selection selection, Aborts aborts, Thresholds thresholds) {
     long baseBytes =
         selection.base().map(AcidDirectory::bytes).orElse(0L)
@@ -58,14 +66,21 @@ public record Assessment(Optional<CompactionType> due, int deltas, List<String> 
                     && (baseBytes == 0 ? deltas > 1 : Planner.isWorthMinor(selection)),
                 baseBytes == 0 ? major : CompactionType.MINOR,
                 versus(Counts.of(deltas, "delta"), thresholds.deltaCount())));
-    return rules.stream()
-        .filter(Rule::fires)
-        .findFirst()
-        .map(rule -> new Assessment(Optional.of(rule.type), deltas, List.of(rule.finding)))
-        .orElseGet(
-            () ->
-                new Assessment(
-                    Optional.empty(), deltas, rules.stream().map(Rule::finding).toList()));
+    List<Measure> measures =
+        List.of(
+            new Measure("deltas", deltas, thresholds.deltaCount()),
+            new Measure(
+                "delta-to-base size",
+                baseBytes == 0 ? 0 : (double) deltaBytes / baseBytes,
+                thresholds.deltaFraction()),
+            new Measure("aborted transactions", (double) aborts.count(), thresholds.abortedCount()),
+            new Measure("overdue aborts", aborts.overdue() ? 1 : 0, 0));
+    Optional<Rule> fired = rules.stream().filter(Rule::fires).findFirst();
+    return new Assessment(
+        fired.map(Rule::type),
+        deltas,
+        fired.map(List::of).orElse(rules).stream().map(Rule::finding).toList(),
+        measures);
   }
 
   public String explanation() {

@@ -120,7 +120,7 @@ public final class Planner {
     return new Plan(Plan.Action.MINOR, inputs, reasons);
   }
 
-  static boolean isWorthMinor(Selection selection) {
+  public static boolean isWorthMinor(Selection selection) {
     long deletes = selection.deltas().stream().filter(AcidDirectory::holdsDeletes).count();
     return deletes > 1 || selection.deltas().size() - deletes > 1;
   }

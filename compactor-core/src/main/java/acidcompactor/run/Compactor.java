@@ -10,6 +10,7 @@ import acidcompactor.model.TableKind;
 import acidcompactor.plan.Inputs;
 import acidcompactor.pool.TaskPool;
 import acidcompactor.pool.Throttle;
+import acidcompactor.storage.LocalAccess;
 import acidcompactor.storage.MeteredFileSystem;
 import acidcompactor.storage.Staging;
 import java.io.IOException;
@@ -42,6 +43,11 @@ public final class Compactor {
     }
   }
 
+  /** A dry run: how much of the inputs {@link #stage} would copy without decoding it. */
+  public long bytesToCopy(Job job) throws IOException {
+    return rewriterFor(job, Progress.NONE).bytesToCopy();
+  }
+
   private Verified rewriteAndVerify(Job job, Progress progress) throws IOException {
     progress.begin(job.plan().inputs().bytes());
     for (AcidDirectory input : job.plan().inputs().directories()) {
@@ -63,6 +69,7 @@ public final class Compactor {
       if (job.verification() == Verification.FULL) {
         rewriter.verifyFully(staging.location(), outputs, progress);
       }
+      LocalAccess.copy(job.partition(), job.plan().inputs(), staging.location(), outputs);
       verified = true;
       return new Verified(
           staging,

@@ -12,6 +12,7 @@ import acidcompactor.orc.InferredFormat;
 import acidcompactor.orc.OrcProperties;
 import acidcompactor.orc.OutputFormat;
 import acidcompactor.orc.acid.EventRewriter;
+import acidcompactor.orc.acid.Forecast;
 import acidcompactor.orc.acid.Survey;
 import acidcompactor.orc.plain.Checksums;
 import acidcompactor.orc.plain.Event;
@@ -73,6 +74,12 @@ final class FullAcidRewriter implements Rewriter {
         ? rewriter.major(job.output(DirectoryName.Kind.BASE))
         : rewriter.minor(
             job.output(DirectoryName.Kind.DELTA), job.output(DirectoryName.Kind.DELETE_DELTA));
+  }
+
+  @Override
+  public long bytesToCopy() throws IOException {
+    return new Forecast(job.partition(), format, job.snapshot().writeIds(), Progress.NONE)
+        .bytesToCopy(survey, job.isMajor());
   }
 
   @Override

@@ -49,6 +49,11 @@ final class InsertOnlyRewriter implements Rewriter {
   }
 
   @Override
+  public long bytesToCopy() throws IOException {
+    return merger.bytesToCopy();
+  }
+
+  @Override
   public void verifyFully(Location staged, Inputs outputs, Progress progress) throws IOException {
     Optional<String> difference = merger.differenceOf(staged, outputs);
     if (difference.isPresent()) {

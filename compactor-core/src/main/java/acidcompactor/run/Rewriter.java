@@ -15,4 +15,7 @@ interface Rewriter {
 
   /** Checks that the staged outputs hold what the inputs hold, value for value. */
   void verifyFully(Location staged, Inputs outputs, Progress progress) throws IOException;
+
+  /** How much of the inputs a rewrite would copy without decoding it. */
+  long bytesToCopy() throws IOException;
 }

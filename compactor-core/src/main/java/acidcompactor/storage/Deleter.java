@@ -33,7 +33,7 @@ public final class Deleter {
   public void delete(Deletable target) throws IOException {
     if (target.kind() == Deletable.Kind.STAGING) {
       discard(StagingName.parse(target.path()).orElseThrow());
-      LOG.debug("Deleted {}: {}", partition.display(target.path()), target.reason());
+      Audit.removed(partition.display(target.path()), false, target.reason());
       return;
     }
     if (target.path().contains("/") && LocalDisk.leaves(partition, target.path())) {
@@ -44,11 +44,7 @@ public final class Deleter {
     if (!trashed) {
       remove(target.path());
     }
-    LOG.info(
-        "{} {}: {}",
-        trashed ? "Trashed" : "Deleted",
-        partition.display(target.path()),
-        target.reason());
+    Audit.removed(partition.display(target.path()), trashed, target.reason());
     removeEmptyParents(target.path());
   }
 
@@ -93,7 +89,9 @@ public final class Deleter {
       if (partition.fs().listStatus(parent).length > 0) {
         return;
       }
-      partition.fs().delete(parent, false);
+      if (partition.fs().delete(parent, false)) {
+        Audit.removed(partition.display(relative.substring(0, end)), false, "it was left empty");
+      }
     }
   }
 

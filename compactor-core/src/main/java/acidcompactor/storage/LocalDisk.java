@@ -23,6 +23,7 @@ import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.RawLocalFileSystem;
+import org.apache.hadoop.fs.permission.FsAction;
 import org.apache.hadoop.fs.permission.FsPermission;
 
 /**
@@ -105,6 +106,17 @@ public final class LocalDisk extends RawLocalFileSystem {
         PosixFilePermissions.fromString(permission.toString().replace('t', 'x').replace('T', '-'));
     if (!wanted.equals(Files.getPosixFilePermissions(local(path)))) {
       Files.setPosixFilePermissions(local(path), wanted);
+    }
+  }
+
+  @Override
+  public void access(Path path, FsAction action) throws IOException {
+    getFileStatus(path);
+    java.nio.file.Path file = local(path);
+    if ((action.implies(FsAction.READ) && !Files.isReadable(file))
+        || (action.implies(FsAction.WRITE) && !Files.isWritable(file))
+        || (action.implies(FsAction.EXECUTE) && !Files.isExecutable(file))) {
+      throw explain(path, new AccessDeniedException(file.toString()));
     }
   }
 

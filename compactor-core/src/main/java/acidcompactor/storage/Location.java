@@ -3,6 +3,7 @@ package acidcompactor.storage;
 import acidcompactor.model.AcidDirectory;
 import acidcompactor.model.CompactionException;
 import acidcompactor.model.DataFile;
+import acidcompactor.model.Secrets;
 import acidcompactor.model.TableKind;
 import java.io.IOException;
 import java.io.InputStream;
@@ -56,7 +57,9 @@ public record Location(FileSystem fs, Path path) {
   }
 
   private static String display(Path path) {
-    return "file".equals(path.toUri().getScheme()) ? path.toUri().getPath() : path.toString();
+    return "file".equals(path.toUri().getScheme())
+        ? path.toUri().getPath()
+        : Secrets.hide(path.toString());
   }
 
   @Override

@@ -119,7 +119,7 @@ public final class Staging implements Closeable {
     }
     for (DirectoryName output : outputs) {
       rename(name + "/" + output, output.text());
-      LOG.info("Published {}", partition.display(output.text()));
+      Audit.published(partition.display(output.text()));
     }
   }
 

@@ -15,6 +15,7 @@ import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.FilterFileSystem;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.permission.FsAction;
 import org.apache.hadoop.fs.permission.FsPermission;
 import org.apache.hadoop.util.Progressable;
 
@@ -135,5 +136,11 @@ public final class FaultyFileSystem extends FilterFileSystem {
   public boolean delete(Path path, boolean recursive) throws IOException {
     fault.before("delete", path);
     return super.delete(path, recursive);
+  }
+
+  @Override
+  public void access(Path path, FsAction action) throws IOException {
+    fault.before("access", path);
+    super.access(path, action);
   }
 }

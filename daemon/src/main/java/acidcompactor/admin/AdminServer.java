@@ -1,37 +1,73 @@
 package acidcompactor.admin;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import acidcompactor.config.Config;
 import acidcompactor.config.Settings;
+import acidcompactor.pool.Tasks;
+import acidcompactor.service.Daemon;
+import acidcompactor.service.Services;
+import com.sun.net.httpserver.Headers;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
-import io.micrometer.core.instrument.MeterRegistry;
-import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
-import io.micrometer.core.instrument.binder.jvm.JvmThreadMetrics;
-import io.micrometer.core.instrument.binder.system.FileDescriptorMetrics;
-import io.micrometer.core.instrument.binder.system.ProcessorMetrics;
-import io.micrometer.prometheusmetrics.PrometheusConfig;
-import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.security.MessageDigest;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Serves {@code /metrics}. */
+/** Routes requests. Only the dashboard's own files and bare health need no token. */
 public final class AdminServer implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(AdminServer.class);
+  private static final String API = "/api/v1/";
+  private static final int THREADS = 4;
+  private static final int MOST_WAITING = 64;
+  private static final Pattern LOOPBACK_NAME =
+      Pattern.compile("(?i)(localhost|127(\\.\\d+){3}|\\[::1])(:\\d+)?");
+  private static final Map<String, Reply> ASSETS =
+      Map.of(
+          "/", asset("index.html", "text/html"),
+          "/dashboard.js", asset("dashboard.js", "text/javascript"),
+          "/dashboard.css", asset("dashboard.css", "text/css"));
 
-  private final PrometheusMeterRegistry registry =
-      new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
   private final ExecutorService threads =
-      Executors.newFixedThreadPool(2, task -> new Thread(task, "http"));
+      Executors.newFixedThreadPool(THREADS, Tasks.daemonThreads("http"));
+  // Calls to the metastore can hang, and must not keep health checks waiting.
+  private final ExecutorService apiThreads =
+      new ThreadPoolExecutor(
+          THREADS,
+          THREADS,
+          0,
+          TimeUnit.SECONDS,
+          new ArrayBlockingQueue<>(MOST_WAITING),
+          Tasks.daemonThreads("api"));
+  private final Daemon daemon;
+  private final Scrape scrape;
+  private final Api api;
+  private final Optional<String> token;
   private final HttpServer server;
 
-  public AdminServer(Config config) throws IOException {
+  public AdminServer(Services services, Daemon daemon, Scrape scrape) throws IOException {
+    this.daemon = daemon;
+    this.scrape = scrape;
+    this.api = new Api(services, daemon);
+    Config config = services.config();
+    token = config.secret(Settings.HTTP_TOKEN);
     String host = config.get(Settings.HTTP_BIND);
     int port = config.get(Settings.HTTP_PORT);
     try {
@@ -42,43 +78,119 @@ public final class AdminServer implements AutoCloseable {
               .formatted(
                   host, port, e.getMessage(), Settings.HTTP_BIND.key(), Settings.HTTP_PORT.key()));
     }
-    new JvmMemoryMetrics().bindTo(registry);
-    new JvmThreadMetrics().bindTo(registry);
-    new ProcessorMetrics().bindTo(registry);
-    new FileDescriptorMetrics().bindTo(registry);
     server.setExecutor(threads);
     server.createContext("/", this::handle);
     server.start();
-    LOG.info("Serving http://{}:{}/metrics", host, server.getAddress().getPort());
+    LOG.info(
+        "Serving the dashboard at http://{}:{}/ and metrics at http://{}:{}/metrics",
+        host,
+        port(),
+        host,
+        port());
   }
 
-  public MeterRegistry registry() {
-    return registry;
+  public int port() {
+    return server.getAddress().getPort();
   }
 
-  private void handle(HttpExchange exchange) throws IOException {
-    try (exchange) {
-      if (!exchange.getRequestURI().getPath().equals("/metrics")) {
-        reply(exchange, 404, "Not found. Try /metrics.\n");
-      } else if (!exchange.getRequestMethod().equals("GET")) {
-        exchange.getResponseHeaders().set("Allow", "GET");
-        exchange.sendResponseHeaders(405, -1);
-      } else {
-        reply(exchange, 200, registry.scrape());
-      }
+  private void handle(HttpExchange exchange) {
+    String path = exchange.getRequestURI().getPath();
+    if (!exchange.getRequestMethod().matches("GET|HEAD")) {
+      exchange.getResponseHeaders().set("Allow", "GET, HEAD");
+      send(exchange, Reply.text(405, "Everything here is read-only."));
+    } else if (ASSETS.containsKey(path)) {
+      send(exchange, ASSETS.get(path));
+    } else if (path.equals("/healthz") || path.equals("/readyz")) {
+      send(
+          exchange,
+          health(path.equals("/healthz") ? daemon.ailments() : daemon.hindrances(), exchange));
+    } else if (!isAuthorised(exchange)) {
+      exchange.getResponseHeaders().set("WWW-Authenticate", "Bearer");
+      send(
+          exchange, Reply.error(401, "This needs the token in " + Settings.HTTP_TOKEN.key() + "."));
+    } else if (path.equals("/metrics")) {
+      send(exchange, scrape.reply());
+    } else if (!path.startsWith(API)) {
+      send(exchange, Reply.text(404, "Not found. Try / or /metrics."));
+    } else if (isRebound(exchange)) {
+      send(
+          exchange,
+          Reply.error(
+              403,
+              "Use 127.0.0.1 or localhost in the address, or set "
+                  + Settings.HTTP_TOKEN.key()
+                  + "."));
+    } else {
+      askApi(exchange, path.substring(API.length()));
     }
   }
 
-  private static void reply(HttpExchange exchange, int status, String text) throws IOException {
-    byte[] body = text.getBytes(UTF_8);
-    exchange.getResponseHeaders().set("Content-Type", "text/plain; version=0.0.4; charset=utf-8");
-    exchange.sendResponseHeaders(status, body.length);
-    exchange.getResponseBody().write(body);
+  private void askApi(HttpExchange exchange, String route) {
+    try {
+      apiThreads.execute(
+          () -> {
+            try (exchange) {
+              send(exchange, api.answer(route, exchange.getRequestURI().getRawQuery()));
+            }
+          });
+    } catch (RejectedExecutionException e) {
+      send(exchange, Reply.error(503, "Too many requests are waiting for the metastore."));
+    }
+  }
+
+  private Reply health(List<String> problems, HttpExchange exchange) {
+    if (problems.isEmpty()) {
+      return Reply.text(200, "ok");
+    }
+    return Reply.text(503, isAuthorised(exchange) ? String.join("\n", problems) : "not ok");
+  }
+
+  private boolean isAuthorised(HttpExchange exchange) {
+    String given = header(exchange, "Authorization").replaceFirst("(?i)^Bearer +", "");
+    return token.isEmpty()
+        || MessageDigest.isEqual(given.getBytes(UTF_8), token.get().getBytes(UTF_8));
+  }
+
+  /** A web page elsewhere can point its own host name at loopback, and then read from it. */
+  private boolean isRebound(HttpExchange exchange) {
+    return token.isEmpty()
+        && server.getAddress().getAddress().isLoopbackAddress()
+        && !LOOPBACK_NAME.matcher(header(exchange, "Host")).matches();
+  }
+
+  private static String header(HttpExchange exchange, String name) {
+    return Objects.requireNonNullElse(exchange.getRequestHeaders().getFirst(name), "");
+  }
+
+  private static void send(HttpExchange exchange, Reply reply) {
+    try (exchange) {
+      Headers headers = exchange.getResponseHeaders();
+      headers.set("Content-Type", reply.type() + "; charset=utf-8");
+      headers.set(
+          "Content-Security-Policy", "default-src 'self'; img-src data:; frame-ancestors 'none'");
+      headers.set("X-Content-Type-Options", "nosniff");
+      headers.set("Cache-Control", "no-store");
+      byte[] body =
+          exchange.getRequestMethod().equals("HEAD") ? new byte[0] : reply.body().getBytes(UTF_8);
+      exchange.sendResponseHeaders(reply.status(), body.length == 0 ? -1 : body.length);
+      exchange.getResponseBody().write(body);
+    } catch (IOException e) {
+      LOG.debug("A client left before its answer", e);
+    }
+  }
+
+  private static Reply asset(String name, String type) {
+    try (InputStream in = requireNonNull(AdminServer.class.getResourceAsStream(name))) {
+      return new Reply(200, type, new String(in.readAllBytes(), UTF_8));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   @Override
   public void close() {
     server.stop(0);
     threads.shutdownNow();
+    apiThreads.shutdownNow();
   }
 }

@@ -1,4 +1,4 @@
-/** The service's HTTP endpoints. They only report, and never change anything. */
+/** The read-only HTTP side: dashboard, API, health and metrics. */
 @NullMarked
 package acidcompactor.admin;
 

@@ -2,6 +2,7 @@ package acidcompactor.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import acidcompactor.view.Json;
 import com.google.gson.GsonBuilder;
 import com.google.gson.JsonElement;
 import java.io.FileDescriptor;
@@ -22,7 +23,22 @@ record Console(PrintWriter out, PrintWriter err, boolean terminal) {
 
   void status(String line) {
     out.flush();
-    err.println(line);
+    line.lines().map(Console::printable).forEach(err::println);
+  }
+
+  /** Replaces the terminal's last line. */
+  void overwrite(String text) {
+    out.flush();
+    err.print("\r" + printable(text) + "\033[K");
+    err.flush();
+  }
+
+  void line(String text) {
+    out.println(printable(text));
+  }
+
+  void json(Json value) {
+    json(value.build());
   }
 
   void json(JsonElement value) {
@@ -39,13 +55,17 @@ record Console(PrintWriter out, PrintWriter err, boolean terminal) {
   }
 
   void aligned(List<List<String>> rows) {
+    aligned("", rows);
+  }
+
+  void aligned(String indent, List<List<String>> rows) {
     List<List<String>> cells = rows.stream().map(Console::printable).toList();
     int[] widths = new int[cells.get(0).size()];
     for (List<String> row : cells) {
       Arrays.setAll(widths, i -> Math.max(widths[i], row.get(i).length()));
     }
     for (List<String> row : cells) {
-      StringBuilder line = new StringBuilder();
+      StringBuilder line = new StringBuilder(indent);
       for (int i = 0; i < widths.length; i++) {
         line.append(row.get(i)).append(" ".repeat(widths[i] - row.get(i).length() + 2));
       }
@@ -55,6 +75,10 @@ record Console(PrintWriter out, PrintWriter err, boolean terminal) {
 
   /** Names and messages come from users, and must not break a line or steer the terminal. */
   private static List<String> printable(List<String> row) {
-    return row.stream().map(cell -> cell.replaceAll("\\p{Cc}", " ")).toList();
+    return row.stream().map(Console::printable).toList();
+  }
+
+  private static String printable(String text) {
+    return text.replaceAll("\\p{Cc}", " ");
   }
 }

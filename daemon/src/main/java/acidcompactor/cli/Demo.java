@@ -2,12 +2,10 @@ package acidcompactor.cli;
 
 import acidcompactor.config.Config;
 import acidcompactor.metastore.CompactionQueue;
-import acidcompactor.metastore.Identity;
 import acidcompactor.metastore.Metastore;
 import acidcompactor.metastore.QueueEntry;
 import acidcompactor.metastore.Table;
 import acidcompactor.metastore.TableName;
-import acidcompactor.metastore.thrift.ThriftMetastore;
 import acidcompactor.model.Snapshot;
 import acidcompactor.model.TableKind;
 import acidcompactor.model.Txns;
@@ -18,7 +16,6 @@ import acidcompactor.sandbox.HiveSession;
 import acidcompactor.sandbox.Sandbox;
 import acidcompactor.service.Daemon;
 import acidcompactor.service.Role;
-import acidcompactor.service.Services;
 import acidcompactor.storage.Lister;
 import acidcompactor.storage.Location;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
@@ -51,7 +48,8 @@ final class Demo {
 
   void play() throws IOException {
     try (HiveSession hive = sandbox.connect();
-        Metastore metastore = new ThriftMetastore(config, Identity.ofThisProcess())) {
+        Site site = new Site(config, new SimpleMeterRegistry())) {
+      Metastore metastore = site.services().metastore();
       TableName name = new TableName("default", "t1");
       if (metastore.catalog().table(name).isPresent()) {
         // A kept sandbox has a t1 already, which may be someone's work by now.
@@ -71,8 +69,7 @@ final class Demo {
       showDirectory(table);
 
       heading("The daemon starts, and nobody asks it for anything");
-      Services services = RunCommand.services(metastore, config, new SimpleMeterRegistry());
-      try (Daemon daemon = new Daemon(services, EnumSet.allOf(Role.class))) {
+      try (Daemon daemon = new Daemon(site.services(), EnumSet.allOf(Role.class))) {
         daemon.start();
         awaitSuccess(metastore.queue(), name);
       }

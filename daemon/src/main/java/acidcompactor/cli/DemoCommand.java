@@ -17,7 +17,9 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 /** Sets the stage for the demo, and clears it afterwards. */
-@Command(description = "Has real Hive write a table, compacts it, and has Hive read it back.")
+@Command(
+    description = "Has real Hive write a table, compacts it, and has Hive read it back.",
+    footer = "%nExample: acid-compactor demo --keep")
 final class DemoCommand implements Callable<Integer> {
   private static final Map<String, String> IMPATIENT =
       Map.of(
@@ -54,7 +56,7 @@ final class DemoCommand implements Callable<Integer> {
             console::status);
     boolean leaveRunning = false;
     try {
-      Logging.forService(environment);
+      Logging.forService(environment, config.get(Settings.LOG_FORMAT));
       // Only ever the sandbox's metastore, whatever the site's files or the options say.
       Map<String, String> uri = Map.of("metastore.thrift.uris", sandbox.metastoreUri());
       new Demo(console, sandbox, config.with("the sandbox", uri)).play();

@@ -2,9 +2,11 @@ package acidcompactor.cli;
 
 import acidcompactor.config.Config;
 import acidcompactor.config.ConfigException;
+import acidcompactor.config.Misspellings;
 import acidcompactor.config.Settings;
 import acidcompactor.config.SiteFiles;
 import acidcompactor.sandbox.Sandbox;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -104,15 +106,18 @@ final class Environment {
   }
 
   Config config(List<Path> siteFiles) {
+    Config config = quietConfig(siteFiles);
+    Misspellings.unknownKeys(config).forEach(console::status);
+    return config;
+  }
+
+  Config quietConfig(List<Path> siteFiles) {
     List<Config.Layer> layers = new ArrayList<>(SiteFiles.read(siteFiles));
     layers.add(new Config.Layer("--set", overrides()));
     if (metastore != null) {
       layers.add(new Config.Layer("--metastore", Map.of(Settings.METASTORE_URIS.key(), metastore)));
     }
     Config config = new Config(layers);
-    config
-        .unknownKeys()
-        .forEach(key -> console.status("Ignoring the unknown setting " + key + "."));
     // ORC reads timestamps that name no zone in the JVM's, and uses that for nothing else.
     config
         .get(Settings.LEGACY_TIME_ZONE)
@@ -122,7 +127,14 @@ final class Environment {
 
   /** The settings; with the running sandbox's metastore, if they name none. */
   Config configWithMetastore() {
-    Config config = config();
+    return withMetastore(config());
+  }
+
+  Site connect() {
+    return new Site(configWithMetastore(), new SimpleMeterRegistry());
+  }
+
+  Config withMetastore(Config config) {
     if (!config.get(Settings.METASTORE_URIS).isEmpty()) {
       return config;
     }

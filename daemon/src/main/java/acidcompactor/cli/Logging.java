@@ -55,7 +55,7 @@ public final class Logging extends ContextAwareBase implements Configurator {
   }
 
   /** Switches to the {@code logback.xml} beside our own site file, or else to the one we ship. */
-  static void forService(Environment environment) {
+  static void forService(Environment environment, String format) {
     // A Hadoop or Hive folder may hold one meant for something else.
     Optional<Path> file =
         Stream.concat(
@@ -73,6 +73,7 @@ public final class Logging extends ContextAwareBase implements Configurator {
     JoranConfigurator configurator = new JoranConfigurator();
     configurator.setContext(loggers);
     loggers.reset();
+    loggers.putProperty("format", format);
     try {
       configurator.doConfigure(file.get().toFile());
     } catch (JoranException e) {

@@ -3,6 +3,7 @@ package acidcompactor.cli;
 import acidcompactor.cli.sql.SyntaxException;
 import acidcompactor.config.ConfigException;
 import acidcompactor.metastore.Identity;
+import acidcompactor.model.Secrets;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.LinkedHashMap;
@@ -32,8 +33,14 @@ public final class Main {
     COMMANDS.put("demo", DemoCommand::new);
     COMMANDS.put("run", RunCommand::new);
     COMMANDS.put("sql", SqlCommand::new);
+    COMMANDS.put("compact", CompactCommand::new);
+    COMMANDS.put("queue", QueueCommand::new);
+    COMMANDS.put("explain", ExplainCommand::new);
+    COMMANDS.put("resume", ResumeCommand::new);
+    COMMANDS.put("doctor", DoctorCommand::new);
     COMMANDS.put("dir", DirCommand::create);
     COMMANDS.put("sandbox", SandboxCommand::create);
+    COMMANDS.put("completion", CompletionCommand::new);
   }
 
   @Mixin private final Environment environment;
@@ -54,7 +61,8 @@ public final class Main {
     CommandLine line = new CommandLine(main);
     // Describing a command to Picocli takes time, so leave out those that cannot be meant.
     List<String> words = List.of(args);
-    boolean named = COMMANDS.keySet().stream().anyMatch(words::contains);
+    boolean named =
+        COMMANDS.keySet().stream().anyMatch(words::contains) && !words.contains("completion");
     COMMANDS.forEach(
         (name, command) -> {
           if (!named || words.contains(name)) {
@@ -82,11 +90,11 @@ public final class Main {
 
   private static int explain(Exception failure, Console console) throws Exception {
     if (failure instanceof ConfigException || failure instanceof SyntaxException) {
-      console.err().println(failure.getMessage());
+      console.status(Secrets.hide(String.valueOf(failure.getMessage())));
       return WRONG_USAGE;
     }
     if (failure instanceof IOException || failure instanceof UncheckedIOException) {
-      console.err().println(failure.getMessage());
+      console.status(Secrets.hide(String.valueOf(failure.getMessage())));
       return FAILED;
     }
     throw failure;

@@ -1,77 +1,75 @@
 package acidcompactor.cli;
 
 import acidcompactor.metastore.QueueEntry;
-import com.google.gson.JsonArray;
-import com.google.gson.JsonObject;
+import acidcompactor.model.Secrets;
+import acidcompactor.service.Messages;
+import java.time.Duration;
+import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.Function;
 
-/** Queue entries as text and as JSON. */
+/** Queue entries as rows of text. */
 final class QueueView {
-  private static final String NONE = "-";
+  static final String NONE = "-";
 
   private QueueView() {}
 
+  /** As {@code SHOW COMPACTIONS} lists them. */
   static List<List<String>> rows(List<QueueEntry> entries) {
-    List<List<String>> rows = new ArrayList<>();
-    rows.add(
+    return table(
         List.of(
-            "id",
-            "database",
-            "table",
-            "partition",
-            "type",
-            "state",
-            "pool",
-            "enqueued",
-            "message"));
-    for (QueueEntry entry : entries) {
-      rows.add(
-          List.of(
-              Long.toString(entry.id()),
-              entry.target().table().database(),
-              entry.target().table().table(),
-              entry.target().partition().orElse(NONE),
-              entry.request().typeName(),
-              entry.state().toString(),
-              entry.request().pool().orElse(NONE),
-              entry
-                  .times()
-                  .enqueued()
-                  .map(time -> time.truncatedTo(ChronoUnit.SECONDS).toString())
-                  .orElse(NONE),
-              entry.message().orElse(NONE)));
-    }
+            "id", "database", "table", "partition", "type", "state", "pool", "enqueued", "message"),
+        entries,
+        entry ->
+            List.of(
+                entry.id(),
+                entry.target().table().database(),
+                entry.target().table().table(),
+                entry.target().partition(),
+                entry.request().typeName(),
+                Messages.status(entry),
+                entry.request().pool(),
+                entry.times().enqueued(),
+                detail(entry)));
+  }
+
+  static Optional<String> detail(QueueEntry entry) {
+    return Messages.percent(entry)
+        .map(percent -> percent + "%")
+        .or(() -> entry.message().map(Secrets::hide));
+  }
+
+  static String name(QueueEntry entry) {
+    return "Compaction %d (%s) of %s"
+        .formatted(entry.id(), entry.request().typeName(), entry.target());
+  }
+
+  static <T> List<List<String>> table(
+      List<String> heading, List<T> items, Function<T, List<Object>> cells) {
+    List<List<String>> rows = new ArrayList<>(List.of(heading));
+    items.forEach(item -> rows.add(cells.apply(item).stream().map(QueueView::cell).toList()));
     return rows;
   }
 
-  static JsonObject json(List<QueueEntry> entries) {
-    JsonArray list = new JsonArray();
-    for (QueueEntry entry : entries) {
-      JsonObject item = new JsonObject();
-      item.addProperty("id", entry.id());
-      item.addProperty("database", entry.target().table().database());
-      item.addProperty("table", entry.target().table().table());
-      add(item, "partition", entry.target().partition());
-      item.addProperty("type", entry.request().typeName());
-      item.addProperty("state", entry.state().toString());
-      add(item, "pool", entry.request().pool());
-      add(item, "initiator", entry.initiator());
-      add(item, "worker", entry.worker());
-      add(item, "enqueued", entry.times().enqueued());
-      add(item, "started", entry.times().started());
-      add(item, "ended", entry.times().ended());
-      add(item, "message", entry.message());
-      list.add(item);
+  private static String cell(Object value) {
+    if (value instanceof Optional<?> optional) {
+      return optional.map(QueueView::cell).orElse(NONE);
     }
-    JsonObject result = new JsonObject();
-    result.add("compactions", list);
-    return result;
-  }
-
-  private static void add(JsonObject item, String name, Optional<?> value) {
-    item.addProperty(name, value.map(Object::toString).orElse(null));
+    if (value instanceof OptionalLong optional) {
+      return optional.isPresent() ? Long.toString(optional.getAsLong()) : NONE;
+    }
+    if (value instanceof Duration age) {
+      long seconds = age.toSeconds();
+      return seconds < 120
+          ? seconds + "s"
+          : seconds < 7200 ? age.toMinutes() + "m" : age.toHours() + "h";
+    }
+    return value instanceof Instant time
+        ? time.truncatedTo(ChronoUnit.SECONDS).toString()
+        : value.toString();
   }
 }

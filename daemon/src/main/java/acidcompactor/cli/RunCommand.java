@@ -1,18 +1,20 @@
 package acidcompactor.cli;
 
 import acidcompactor.admin.AdminServer;
+import acidcompactor.admin.Scrape;
 import acidcompactor.config.Config;
-import acidcompactor.metastore.Identity;
-import acidcompactor.metastore.Metastore;
-import acidcompactor.metastore.thrift.ThriftMetastore;
-import acidcompactor.metrics.Metrics;
+import acidcompactor.config.ConfigException;
+import acidcompactor.config.Misspellings;
+import acidcompactor.config.Settings;
 import acidcompactor.service.Daemon;
 import acidcompactor.service.Role;
-import acidcompactor.service.Services;
-import io.micrometer.core.instrument.MeterRegistry;
-import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import acidcompactor.system.Hangup;
+import acidcompactor.system.ServiceManager;
 import java.io.IOException;
-import java.time.Clock;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import org.slf4j.Logger;
@@ -22,12 +24,21 @@ import picocli.CommandLine.Option;
 
 /** The service. */
 @Command(
-    description = "Runs the initiator, the workers and the cleaner until it gets SIGTERM.",
-    footer = "%nExample: acid-compactor run --conf /etc/hive/conf --roles worker")
+    description =
+        "Runs the initiator, the workers and the cleaner until SIGTERM. SIGHUP reloads the"
+            + " settings.",
+    footer = {
+      "%nExamples:",
+      "  acid-compactor run --conf /etc/hive/conf --roles worker",
+      "  acid-compactor run --watch-only",
+      "  acid-compactor run --pool trial"
+    })
 final class RunCommand implements Callable<Integer> {
   private static final Logger LOG = LoggerFactory.getLogger(RunCommand.class);
+  private static final Duration STATUS_INTERVAL = Duration.ofSeconds(10);
 
   private final Environment environment;
+  private final ServiceManager manager = new ServiceManager(System.getenv());
 
   @Option(
       names = "--roles",
@@ -42,45 +53,95 @@ final class RunCommand implements Callable<Integer> {
           "One initiator pass, the whole queue and one cleaner pass; exits 1 if anything failed.")
   private boolean once;
 
+  @Option(
+      names = "--pool",
+      paramLabel = "NAME",
+      description = "A trial beside Hive's compactor: serve this pool and do nothing else.")
+  private String pool = "";
+
+  @Option(names = "--watch-only", description = "Report what is due, and change nothing.")
+  private boolean watchOnly;
+
   RunCommand(Environment environment) {
     this.environment = environment;
   }
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    Config config = environment.configWithMetastore();
+    Config config = config();
     Set<Role> chosen = roles.isEmpty() ? Role.configured(config) : roles;
-    try (Metastore metastore = new ThriftMetastore(config, Identity.ofThisProcess())) {
-      Logging.forService(environment);
+    Scrape scrape = new Scrape();
+    try (Site site = new Site(config, scrape.registry())) {
+      Logging.forService(environment, config.get(Settings.LOG_FORMAT));
+      Misspellings.unknownKeys(config).forEach(LOG::warn);
+      Daemon daemon = new Daemon(site.services(), chosen);
       if (once) {
-        try (Daemon daemon =
-            new Daemon(services(metastore, config, new SimpleMeterRegistry()), chosen)) {
+        try (daemon) {
           Runtime.getRuntime().addShutdownHook(new Thread(daemon::close, "stop"));
           return daemon.runOnce() == 0 ? 0 : Main.FAILED;
         }
       }
-      try (AdminServer admin = new AdminServer(config)) {
-        Daemon daemon = new Daemon(services(metastore, config, admin.registry()), chosen);
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(daemon), "stop"));
-        daemon.start();
-        Thread.currentThread().join();
+      AdminServer admin = new AdminServer(site.services(), daemon, scrape);
+      try (admin) {
+        serve(daemon);
         return 0;
       }
     }
   }
 
-  static Services services(Metastore metastore, Config config, MeterRegistry registry) {
-    return new Services(
-        metastore,
-        config.fileSystems(),
-        config,
-        Clock.systemUTC(),
-        new Metrics(registry),
-        Identity.ofThisProcess());
+  private Config config() {
+    return environment
+        .withMetastore(environment.quietConfig(environment.confPaths()))
+        .with(
+            "the command line",
+            Map.of(
+                Settings.TRIAL_POOL.key(),
+                pool,
+                Settings.WATCH_ONLY.key(),
+                watchOnly ? "true" : ""));
   }
 
-  private static void stop(Daemon daemon) {
+  private void serve(Daemon daemon) throws InterruptedException {
+    daemon.start();
+    Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(daemon), "stop"));
+    Hangup.handleWith(() -> reload(daemon));
+    // An outage of the metastore is waited out, so it does not fail the start.
+    manager.ready();
+    Optional<Duration> watchdog = manager.watchdogInterval();
+    String reported = "";
+    while (!Thread.currentThread().isInterrupted()) {
+      List<String> ailments = daemon.ailments();
+      if (!ailments.isEmpty()) {
+        LOG.error("This process needs a restart. {}", String.join(" ", ailments));
+      } else if (watchdog.isPresent()) {
+        manager.alive();
+      }
+      String status =
+          daemon.hindrances().stream()
+              .findFirst()
+              .orElse("Running, with " + daemon.workerCount() + " workers.");
+      if (!status.equals(reported)) {
+        manager.status(status);
+        reported = status;
+      }
+      Thread.sleep(
+          Math.min(STATUS_INTERVAL.toMillis(), watchdog.orElse(STATUS_INTERVAL).toMillis()));
+    }
+  }
+
+  private void reload(Daemon daemon) {
+    try {
+      Config newer = config();
+      Misspellings.unknownKeys(newer).forEach(LOG::warn);
+      daemon.reload(newer);
+    } catch (ConfigException e) {
+      LOG.error("Keeping the old settings. {}", e.getMessage());
+    }
+  }
+
+  private void stop(Daemon daemon) {
     LOG.info("Stopping.");
+    manager.stopping();
     daemon.close();
     LOG.info("Stopped.");
     // The JVM would report 143, which a service manager takes for a failure.

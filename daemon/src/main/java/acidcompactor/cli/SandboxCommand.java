@@ -20,7 +20,10 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The embedded Hive, for trying things out. */
-@Command(description = "Runs a real metastore and Hive SQL on this machine, for trying things out.")
+@Command(
+    description = "Runs a real metastore and Hive SQL on this machine, for trying things out.",
+    footer =
+        "%nExample: acid-compactor sandbox start && acid-compactor sandbox sql \"SHOW TABLES\"")
 final class SandboxCommand {
   private SandboxCommand() {}
 

@@ -3,6 +3,7 @@ package acidcompactor.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import acidcompactor.cli.sql.StatementParser;
 import acidcompactor.cli.sql.SyntaxException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -18,7 +19,7 @@ import picocli.CommandLine.Parameters;
 
 /** Statements from the command line, a file or standard input. */
 final class ScriptSource {
-  private static final int LARGEST = 1 << 20;
+  private static final int LARGEST = StatementParser.LONGEST_SCRIPT;
 
   @CommandLine.Spec private CommandLine.Model.CommandSpec spec;
 

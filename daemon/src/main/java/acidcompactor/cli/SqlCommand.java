@@ -1,31 +1,43 @@
 package acidcompactor.cli;
 
+import acidcompactor.cli.sql.QueueColumn;
 import acidcompactor.cli.sql.Statement;
 import acidcompactor.cli.sql.StatementParser;
-import acidcompactor.config.Config;
-import acidcompactor.metastore.Identity;
-import acidcompactor.metastore.Metastore;
-import acidcompactor.metastore.MetastoreException;
+import acidcompactor.metastore.HeldLock;
 import acidcompactor.metastore.QueueEntry;
-import acidcompactor.metastore.thrift.ThriftMetastore;
-import acidcompactor.service.Readers;
+import acidcompactor.metastore.Transaction;
+import acidcompactor.metastore.Transactions;
+import acidcompactor.model.CompactionException;
+import acidcompactor.model.Txns;
+import acidcompactor.service.Messages;
+import acidcompactor.service.Overview;
 import acidcompactor.service.Requests;
+import acidcompactor.service.Services;
+import acidcompactor.view.Json;
+import acidcompactor.view.QueueJson;
 import java.io.IOException;
-import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
 /** Hive's compaction statements, sent straight to the metastore. */
 @Command(
-    description = "Runs ALTER TABLE ... COMPACT and SHOW COMPACTIONS against the metastore.",
+    description = {
+      "Runs Hive's statements about compactions, transactions and locks.",
+      "It talks to the metastore directly, so HiveServer2's authorization does not apply."
+    },
     footer = {
       "%nExamples:",
       "  acid-compactor sql \"ALTER TABLE db.t COMPACT 'major' AND WAIT\"",
       "  acid-compactor sql \"ALTER TABLE t PARTITION (day='mon') COMPACT 'minor'\"",
-      "  acid-compactor sql \"SHOW COMPACTIONS\" --json"
+      "  acid-compactor sql \"SHOW COMPACTIONS db.t STATE 'failed' LIMIT 5\" --json",
+      "  acid-compactor sql \"SHOW TRANSACTIONS; SHOW LOCKS db.t\"",
+      "  acid-compactor sql \"ABORT TRANSACTIONS 17; ABORT COMPACTIONS 4 5\""
     })
 final class SqlCommand implements Callable<Integer> {
   private final Environment environment;
@@ -41,87 +53,142 @@ final class SqlCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     List<Statement> statements = StatementParser.parse(script.read());
-    Config config = environment.configWithMetastore();
-    Identity identity = Identity.ofThisProcess();
-    try (Metastore metastore = new ThriftMetastore(config, identity)) {
+    try (Site site = environment.connect()) {
       for (Statement statement : statements) {
-        if (statement instanceof Statement.Compact compact) {
-          if (!run(compact, new Requests(metastore, config, identity))) {
-            return Main.FAILED;
-          }
-        } else {
-          show(withObstacles(metastore, config));
+        if (!run(statement, site.services())) {
+          return Main.FAILED;
         }
       }
     }
     return 0;
   }
 
-  /** The queue has no place for what the cleaner is waiting for, so work it out as it does. */
-  private static List<QueueEntry> withObstacles(Metastore metastore, Config config)
-      throws MetastoreException {
-    List<QueueEntry> entries = metastore.queue().all();
-    Readers readers =
-        new Readers(metastore, config, Instant.now(), metastore.transactions().snapshot());
-    return entries.stream()
-        .map(
-            entry ->
-                entry
-                    .commit()
-                    .filter(commit -> entry.state() == QueueEntry.State.READY_FOR_CLEANING)
-                    .flatMap(commit -> readers.obstacle(entry.target(), commit))
-                    .map(obstacle -> entry.withMessage(obstacle.text()))
-                    .orElse(entry))
-        .toList();
+  private boolean run(Statement statement, Services services) throws IOException {
+    Transactions transactions = services.metastore().transactions();
+    if (statement instanceof Statement.Compact compact) {
+      return new Submission(environment, new Requests(services))
+          .submit(compact.request(), compact.partition(), compact.await());
+    } else if (statement instanceof Statement.AbortTransactions abort) {
+      return abortEach("transaction", abort.ids(), id -> abort(transactions, id));
+    } else if (statement instanceof Statement.AbortCompactions abort) {
+      return abortEach("compaction", abort.ids(), new Requests(services)::abort);
+    } else if (statement instanceof Statement.ShowCompactions show) {
+      showCompactions(QueueColumn.select(show, Overview.take(services).entries()));
+    } else if (statement instanceof Statement.ShowLocks show) {
+      showLocks(
+          transactions.locks().stream()
+              .filter(
+                  lock -> show.scope().includes(lock.database(), lock.table(), lock.partition()))
+              .toList());
+    } else {
+      show(
+          "transactions",
+          List.of("txnid", "state", "startedtime", "lastheartbeattime", "user", "host"),
+          transactions.list().stream().sorted(Comparator.comparingLong(Transaction::id)).toList(),
+          txn ->
+              List.of(
+                  txn.id(),
+                  txn.aborted() ? "ABORTED" : "OPEN",
+                  txn.started(),
+                  txn.lastHeartbeat(),
+                  txn.user(),
+                  txn.host()));
+    }
+    return true;
   }
 
-  private void show(List<QueueEntry> entries) {
+  private void showCompactions(List<QueueEntry> entries) {
     if (environment.json()) {
-      console.json(QueueView.json(entries));
+      console.json(QueueJson.compactions(entries));
     } else {
       console.table(QueueView.rows(entries));
     }
   }
 
-  private boolean run(Statement.Compact compact, Requests requests) throws IOException {
-    List<QueueEntry> entries = new ArrayList<>();
-    for (Requests.Queued queued : requests.submit(compact.request(), compact.partition())) {
-      entries.add(queued.entry());
-      say(queued.entry(), queued.duplicate() ? "was requested already, and is " : "is ");
+  private void showLocks(List<HeldLock> locks) {
+    show(
+        "locks",
+        List.of(
+            "lockid",
+            "database",
+            "table",
+            "partition",
+            "state",
+            "blockedby",
+            "type",
+            "txnid",
+            "lastheartbeattime",
+            "acquiredtime",
+            "user",
+            "host",
+            "agent"),
+        locks,
+        lock ->
+            List.of(
+                lock.id(),
+                lock.database(),
+                lock.table(),
+                lock.partition(),
+                lock.state(),
+                lock.blockedBy(),
+                lock.type(),
+                lock.txn(),
+                lock.lastHeartbeat(),
+                lock.acquired(),
+                lock.user(),
+                lock.host(),
+                lock.agent()));
+  }
+
+  /** A table whose headings are also the fields of its JSON. */
+  private <T> void show(
+      String name, List<String> heading, List<T> items, Function<T, List<Object>> cells) {
+    if (!environment.json()) {
+      console.table(QueueView.table(heading, items, cells));
+      return;
     }
-    boolean succeeded = true;
-    for (int i = 0; compact.await() && i < entries.size(); i++) {
-      if (entries.get(i).state() == QueueEntry.State.INITIATED) {
-        console.status("Waiting for a worker to take compaction " + entries.get(i).id() + "...");
-      }
-      QueueEntry end = requests.await(entries.get(i));
-      entries.set(i, end);
-      if (end.state() == QueueEntry.State.READY_FOR_CLEANING
-          || end.state() == QueueEntry.State.SUCCEEDED) {
-        say(end, "is done: ");
-      } else {
-        succeeded = false;
-        console.status(name(end) + " ended as " + end.state() + ". " + end.message().orElse(""));
+    console.json(
+        Json.object()
+            .withEach(
+                name,
+                items,
+                item -> {
+                  Json row = Json.object();
+                  List<Object> values = cells.apply(item);
+                  IntStream.range(0, heading.size())
+                      .forEach(i -> row.with(heading.get(i), values.get(i)));
+                  return row;
+                }));
+  }
+
+  private interface Abort {
+    void one(long id) throws IOException;
+  }
+
+  private static void abort(Transactions transactions, long id) throws IOException {
+    Txns txns = transactions.snapshot();
+    if (!txns.open().contains(id) && !txns.aborted().contains(id)) {
+      throw CompactionException.refused(
+          "Transaction " + id + " is not open. See SHOW TRANSACTIONS.");
+    }
+    transactions.abort(id);
+  }
+
+  private boolean abortEach(String kind, List<Long> ids, Abort abort) throws IOException {
+    List<Long> aborted = new ArrayList<>();
+    for (long id : ids) {
+      try {
+        abort.one(id);
+        aborted.add(id);
+      } catch (CompactionException e) {
+        console.status(Messages.of(e));
       }
     }
     if (environment.json()) {
-      console.json(QueueView.json(entries));
+      console.json(Json.object().with("aborted", aborted));
+    } else {
+      aborted.forEach(id -> console.line("Aborted " + kind + " " + id + "."));
     }
-    return succeeded;
-  }
-
-  private void say(QueueEntry entry, String verb) {
-    if (!environment.json()) {
-      console.out().println(name(entry) + " " + verb + entry.state() + ".");
-    }
-  }
-
-  private static String name(QueueEntry entry) {
-    return "Compaction "
-        + entry.id()
-        + " ("
-        + entry.request().typeName()
-        + ") of "
-        + entry.target();
+    return aborted.size() == ids.size();
   }
 }

@@ -2,14 +2,17 @@ package acidcompactor.config;
 
 import static java.util.Objects.requireNonNull;
 
+import acidcompactor.model.CompactionException;
+import acidcompactor.model.Secrets;
 import acidcompactor.run.TableFormat;
 import acidcompactor.storage.FileSystems;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.Optional;
+import java.util.TreeMap;
 import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +22,7 @@ public final class Config {
   private final Configuration merged = new Configuration(false);
 
   private @Nullable Configuration hadoop;
+  private volatile Config latest = this;
 
   /** Settings from one place. */
   public record Layer(String source, Map<String, String> values) {}
@@ -35,23 +39,67 @@ public final class Config {
         problems.add(e.getMessage());
       }
     }
+    try {
+      pools();
+    } catch (ConfigException e) {
+      problems.add(e.getMessage());
+    }
     if (!problems.isEmpty()) {
       throw new ConfigException(String.join("\n", problems));
     }
   }
 
-  /** Keys with our prefix that mean nothing to us, each with its source. Probably misspelt. */
-  public List<String> unknownKeys() {
-    Set<String> known =
-        Settings.all().stream().flatMap(s -> s.keys().stream()).collect(Collectors.toSet());
-    return layers.stream()
-        .flatMap(
-            layer ->
-                layer.values().keySet().stream()
-                    .filter(key -> key.startsWith(Settings.OUR_PREFIX) && !known.contains(key))
-                    .sorted()
-                    .map(key -> key + " in " + layer.source()))
+  List<Layer> layers() {
+    return layers;
+  }
+
+  /**
+   * Takes over the {@link Settings#isReloadable} values of newer settings. Returns the keys of the
+   * others that have changed, which need a restart.
+   */
+  public synchronized List<String> reload(Config newer) {
+    latest = newer;
+    return Settings.all().stream()
+        .filter(
+            setting ->
+                !Settings.isReloadable(setting) && !read(setting).equals(newer.read(setting)))
+        .map(Setting::key)
         .toList();
+  }
+
+  /** An object that is replaced by each reload. */
+  public Object edition() {
+    return latest;
+  }
+
+  /** The workers of each named pool, from Hive's {@code hive.compactor.worker.POOL.threads}. */
+  public Map<String, Integer> pools() {
+    Config source = latest;
+    Map<String, Integer> pools = new TreeMap<>();
+    source.layers.stream()
+        .flatMap(layer -> layer.values().keySet().stream())
+        .flatMap(key -> Settings.poolIn(key).stream())
+        .forEach(pool -> pools.put(pool, source.read(Settings.poolThreads(pool))));
+    pools.values().removeIf(threads -> threads == 0);
+    return pools;
+  }
+
+  /** A password from Hadoop's credential providers, or else from the site files. */
+  public Optional<String> secret(Setting<String> setting) {
+    String provider = "hadoop.security.credential.provider.path";
+    try {
+      char[] stored =
+          merged.getTrimmed(provider, "").isEmpty()
+              ? null
+              : hadoop().getPasswordFromCredentialProviders(setting.key());
+      return Optional.of(stored == null ? get(setting) : new String(stored))
+          .filter(text -> !text.isEmpty());
+    } catch (IOException e) {
+      throw new ConfigException(
+          "Cannot read %s from %s (%s). Check that file."
+              .formatted(setting.key(), provider, CompactionException.describe(e)),
+          e);
+    }
   }
 
   public Config with(String source, Map<String, String> values) {
@@ -61,6 +109,10 @@ public final class Config {
   }
 
   public <T> T get(Setting<T> setting) {
+    return (Settings.isReloadable(setting) ? latest : this).read(setting);
+  }
+
+  private <T> T read(Setting<T> setting) {
     for (int i = layers.size() - 1; i >= 0; i--) {
       for (int k = setting.keys().size() - 1; k >= 0; k--) {
         String key = setting.keys().get(k);
@@ -79,7 +131,7 @@ public final class Config {
     } catch (IllegalArgumentException | IllegalStateException e) {
       throw new ConfigException(
           "%s is '%s' in %s, but must be %s."
-              .formatted(key, text.strip(), layer.source(), e.getMessage()),
+              .formatted(key, Secrets.hide(text.strip()), layer.source(), e.getMessage()),
           e);
     }
   }

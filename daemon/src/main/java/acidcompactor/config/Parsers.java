@@ -12,6 +12,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Reads the values of settings, spelt as Hive accepts them. */
 public final class Parsers {
@@ -47,6 +48,14 @@ public final class Parsers {
     }
     int shift = matcher.group(2).isEmpty() ? 0 : 10 * ("kmg".indexOf(matcher.group(2)) + 1);
     return Math.min(Long.parseLong(matcher.group(1)), Long.MAX_VALUE >> shift) << shift;
+  }
+
+  static Function<String, String> oneOf(String... words) {
+    return text ->
+        Stream.of(words)
+            .filter(text::equalsIgnoreCase)
+            .findFirst()
+            .orElseThrow(() -> new IllegalArgumentException(String.join(" or ", words)));
   }
 
   static double fraction(String text) {

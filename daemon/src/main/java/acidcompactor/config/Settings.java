@@ -12,7 +12,10 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** The declarations of all settings. */
 public final class Settings {
@@ -61,6 +64,27 @@ public final class Settings {
           "6h",
           Parsers.time(SECONDS, Duration.ZERO),
           "Time between passes that list every partition. The others look only at what changed.");
+  public static final Setting<TablePatterns> INCLUDE =
+      own(
+          "include",
+          "*",
+          TablePatterns::parse,
+          "The tables that the initiator looks at, such as `sales, logs.web_*`.");
+  public static final Setting<TablePatterns> EXCLUDE =
+      own(
+          "exclude",
+          "",
+          TablePatterns::parse,
+          "Those among them that it leaves alone. A manual request still runs.");
+  public static final Setting<Windows> MAJOR_WINDOW =
+      own(
+          "major.window",
+          "",
+          Windows::parse,
+          "When the initiator may queue major compactions: Quartz cron expressions with `;`"
+              + " between, such as `* * 1-5 * * ?` for 01:00 to 05:59.");
+  public static final Setting<Optional<ZoneId>> MAJOR_WINDOW_ZONE =
+      own("major.window.zone", "UTC", Parsers::zone, "The time zone of those windows.");
   public static final Setting<Integer> QUEUED_PER_TABLE =
       own(
           "initiator.queued.per.table",
@@ -102,10 +126,29 @@ public final class Settings {
           "initiator.failed.retry.time",
           "7d",
           Parsers.time(DAYS, Duration.ZERO),
-          "How long a suspension lasts. 0 is for ever; a manual request always runs.");
+          "The longest that a suspension lasts. 0 is for ever; a manual request always runs.");
+  public static final Setting<Duration> FIRST_RETRY =
+      own(
+          "initiator.failed.first.retry",
+          "1h",
+          Parsers.time(SECONDS, Duration.ZERO),
+          "How long the first suspension lasts. Each further failure doubles that.");
 
   public static final Setting<Integer> WORKER_THREADS =
-      hive("worker.threads", "2", Parsers.integer(0, 1000), "Workers in this process.");
+      hive(
+          "worker.threads",
+          "2",
+          Parsers.integer(0, 1000),
+          "Workers in this process. `hive.compactor.worker.POOL.threads` gives some of them to a"
+              + " pool.");
+  public static final Setting<String> TRIAL_POOL =
+      own(
+          "trial.pool",
+          "",
+          text -> text,
+          "Serve this pool and do nothing else, beside Hive's own compactor.");
+  public static final Setting<Boolean> WATCH_ONLY =
+      own("watch.only", "false", Parsers::flag, "Report what is due, and change nothing.");
   public static final Setting<Duration> WORKER_SLEEP =
       hive(
           "worker.sleep.time",
@@ -207,11 +250,60 @@ public final class Settings {
           "The wait before the first such retry. It doubles each time.");
 
   public static final Setting<String> HTTP_BIND =
-      own("http.bind", "127.0.0.1", text -> text, "The address of `/metrics`.");
+      own(
+          "http.bind",
+          "127.0.0.1",
+          text -> text,
+          "The address of the dashboard, its API and the metrics.");
   public static final Setting<Integer> HTTP_PORT =
       own("http.port", "9464", Parsers.integer(0, 65_535), "Its port. 0 picks a free one.");
 
+  public static final Setting<String> HTTP_TOKEN =
+      own(
+          "http.token",
+          "",
+          text -> text,
+          "A bearer token that the API and the metrics then require. It may be in a Hadoop"
+              + " credential provider.");
+  public static final Setting<String> LOG_FORMAT =
+      own("log.format", "text", Parsers.oneOf("text", "json"), "`text` or `json`.");
+
+  private static final Pattern POOL_KEY =
+      Pattern.compile("hive\\.compactor\\.worker\\.(.+)\\.threads");
+  private static final Set<Setting<?>> RELOADABLE =
+      Set.of(
+          INCLUDE,
+          EXCLUDE,
+          MAJOR_WINDOW,
+          MAJOR_WINDOW_ZONE,
+          QUEUED_PER_TABLE,
+          DELTA_COUNT,
+          DELTA_FRACTION,
+          ABORTED_COUNT,
+          ABORTED_AGE,
+          FAILURE_COUNT,
+          FAILURE_RETRY,
+          FIRST_RETRY,
+          WORKER_THREADS,
+          BYTES_PER_SECOND,
+          VERIFY,
+          RETENTION);
+
   private Settings() {}
+
+  /** Whether SIGHUP changes it in a running daemon. */
+  public static boolean isReloadable(Setting<?> setting) {
+    return RELOADABLE.contains(setting);
+  }
+
+  static Optional<String> poolIn(String key) {
+    return Optional.of(POOL_KEY.matcher(key)).filter(Matcher::matches).map(name -> name.group(1));
+  }
+
+  static Setting<Integer> poolThreads(String pool) {
+    return new Setting<>(
+        List.of("hive.compactor.worker." + pool + ".threads"), "0", WORKER_THREADS.parser(), "");
+  }
 
   public static List<Setting<?>> all() {
     return List.copyOf(ALL);

@@ -10,6 +10,12 @@ import java.util.function.Predicate;
 public interface Catalog {
   String STATISTICS_ARE_ACCURATE = "COLUMN_STATS_ACCURATE";
 
+  /** The metastore's version, such as {@code 4.1.0}. */
+  String version() throws MetastoreException;
+
+  /** A setting of the metastore's own process. */
+  Optional<String> serverSetting(String key) throws MetastoreException;
+
   List<String> databases() throws MetastoreException;
 
   /** Empty if there is no such database. */

@@ -18,8 +18,14 @@ public interface CompactionQueue {
 
   Optional<QueueEntry> find(long id) throws MetastoreException;
 
-  /** Takes the oldest waiting request that belongs to no pool. */
-  Optional<Claim> claim(String worker) throws MetastoreException;
+  /** Takes the oldest request that waits in a pool, or in none. */
+  Optional<Claim> claim(String worker, Optional<String> pool) throws MetastoreException;
+
+  /** Ends a request that no worker has taken. Returns false if it is not waiting. */
+  boolean withdraw(long id) throws MetastoreException;
+
+  /** Leaves up to 32 characters on an entry, for {@link QueueEntry#note}. */
+  void note(Claim claim, String text) throws MetastoreException;
 
   /** Ties the entry to its transaction, so that an abort is remembered. Precedes any output. */
   void recordStart(Claim claim, long txn, long highestWriteId) throws MetastoreException;

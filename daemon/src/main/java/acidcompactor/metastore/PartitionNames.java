@@ -27,11 +27,29 @@ public final class PartitionNames {
     return values;
   }
 
+  /** Whether a partition has all the given values. */
+  public static boolean has(String name, Map<String, String> values) {
+    return parse(name).entrySet().containsAll(values.entrySet());
+  }
+
   private static String unescape(String text) {
     return ESCAPE
         .matcher(text)
         .replaceAll(
             code ->
                 Matcher.quoteReplacement(Character.toString(Integer.parseInt(code.group(1), 16))));
+  }
+
+  /** Reads {@code k=v/k2=v2} as a person typed it. A slash in a value is written {@code %2F}. */
+  public static Map<String, String> parseTyped(String text) {
+    String name = text.replaceAll("^/|/$", "");
+    Map<String, String> values = parse(name);
+    if (values.size() != name.split("/", -1).length || values.containsKey("")) {
+      throw new IllegalArgumentException(
+          "a partition is written k=v or k=v/k2=v2, with %2F for a slash in a value, not '"
+              + text
+              + "'");
+    }
+    return values;
   }
 }

@@ -11,6 +11,7 @@ import java.util.OptionalLong;
  * @param claimedByUs whether its worker is or was an acid-compactor, in any process
  * @param txn the compaction transaction, once a worker has recorded one
  * @param commit present once that transaction has committed
+ * @param note what its worker last left in the field for a Hadoop job id
  */
 public record QueueEntry(
     long id,
@@ -23,7 +24,8 @@ public record QueueEntry(
     OptionalLong txn,
     long highestWriteId,
     Optional<Commit> commit,
-    Optional<String> message) {
+    Optional<String> message,
+    Optional<String> note) {
 
   /** Where an entry is in its life. */
   public enum State {
@@ -39,6 +41,11 @@ public record QueueEntry(
     /** Whether a worker has yet to finish it. */
     public boolean isPending() {
       return this == INITIATED || this == WORKING;
+    }
+
+    /** Whether it is in the queue, and not yet in the history. */
+    public boolean isLive() {
+      return isPending() || this == READY_FOR_CLEANING;
     }
 
     /** As {@code SHOW COMPACTIONS} spells it. */
@@ -71,7 +78,13 @@ public record QueueEntry(
         txn,
         highestWriteId,
         commit,
-        Optional.of(text));
+        Optional.of(text),
+        note);
+  }
+
+  /** When it entered its state, if that is known. */
+  public Optional<Instant> since() {
+    return times.ended().or(() -> commit.map(Commit::time)).or(times::started).or(times::enqueued);
   }
 
   public Target target() {

@@ -9,6 +9,14 @@ public record TableName(String database, String table) {
     table = table.toLowerCase(Locale.ROOT);
   }
 
+  /** Reads {@code db.table}, or a table of the default database. */
+  public static TableName parse(String text) {
+    String[] parts = text.replace("`", "").strip().split("\\.", 2);
+    return parts.length == 2
+        ? new TableName(parts[0], parts[1])
+        : new TableName("default", parts[0]);
+  }
+
   @Override
   public String toString() {
     return database + "." + table;

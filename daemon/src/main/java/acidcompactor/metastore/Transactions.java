@@ -2,6 +2,8 @@ package acidcompactor.metastore;
 
 import acidcompactor.model.Txns;
 import acidcompactor.model.WriteIds;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -31,8 +33,20 @@ public interface Transactions {
    */
   Lock lockForCompaction(long txn, Target target, String agent) throws MetastoreException;
 
+  List<HeldLock> locks() throws MetastoreException;
+
   /** The tables on which each transaction holds or awaits a lock. */
-  Map<Long, Set<TableName>> lockedTables() throws MetastoreException;
+  default Map<Long, Set<TableName>> lockedTables() throws MetastoreException {
+    Map<Long, Set<TableName>> tables = new HashMap<>();
+    for (HeldLock lock : locks()) {
+      if (lock.txn().isPresent() && lock.table().isPresent()) {
+        tables
+            .computeIfAbsent(lock.txn().getAsLong(), txn -> new HashSet<>())
+            .add(new TableName(lock.database(), lock.table().get()));
+      }
+    }
+    return tables;
+  }
 
   /** Asks again whether a lock has been granted. */
   Lock check(Lock lock) throws MetastoreException;

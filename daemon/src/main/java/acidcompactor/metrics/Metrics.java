@@ -3,35 +3,66 @@ package acidcompactor.metrics;
 import acidcompactor.model.CompactionType;
 import acidcompactor.model.Tally;
 import acidcompactor.run.Compacted;
+import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Timer;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.LongStream;
 
-/** Records what the service does. */
+/** Records what the service does. No label holds a table's name, or any other user's text. */
 public final class Metrics {
   private static final String PREFIX = "acid.compactor.";
+  private static final Map<String, String> COUNTERS =
+      Map.of(
+          "requests", "Requests that the initiator made.",
+          "compactions", "Requests that a worker ended.",
+          "rows", "Rows that compactions read and wrote.",
+          "bytes", "Bytes that compactions read and wrote.",
+          "stripes", "Input stripes, row groups and blocks.",
+          "deleted.paths", "Directories and files that the cleaner deleted.",
+          "loop.failures", "Passes that failed.");
 
   private final MeterRegistry registry;
-  private final Map<String, AtomicLong> gauges = new ConcurrentHashMap<>();
+  private final Map<List<Object>, AtomicLong> gauges = new ConcurrentHashMap<>();
+  private final Throughput throughput = new Throughput();
 
   public Metrics(MeterRegistry registry) {
     this.registry = registry;
+  }
+
+  public Throughput throughput() {
+    return throughput;
   }
 
   public void requested(CompactionType type) {
     count("requests", 1, "type", type.toString());
   }
 
-  public void attempted(String type, String outcome, Duration took) {
-    count("compactions", 1, "type", type, "outcome", outcome);
-    registry.timer(PREFIX + "compaction.duration", "type", type).record(took);
+  /** Starts a series at zero: Prometheus sees no increase in one that is born at one. */
+  public void expect(String type, String outcome) {
+    count("compactions", 0, "type", type, "outcome", outcome);
   }
 
-  public void compacted(Compacted result) {
+  public void attempted(String type, String outcome, Duration took) {
+    count("compactions", 1, "type", type, "outcome", outcome);
+    Timer.builder(PREFIX + "compaction.duration")
+        .description("Time from claim to end.")
+        .tag("type", type)
+        .serviceLevelObjectives(
+            LongStream.of(1, 5, 30, 120, 600, 3600)
+                .mapToObj(Duration::ofSeconds)
+                .toArray(Duration[]::new))
+        .register(registry)
+        .record(took);
+  }
+
+  public void compacted(Compacted result, Instant when) {
     Tally tally = result.tally();
     count("rows", tally.rowsIn(), "direction", "in");
     count("rows", tally.rowsOut(), "direction", "out");
@@ -39,18 +70,16 @@ public final class Metrics {
     count("bytes", result.bytesOut(), "direction", "out");
     count("stripes", tally.stripesCopied(), "handling", "copied");
     count("stripes", tally.stripesRewritten(), "handling", "rewritten");
+    throughput.add(when, result.bytesIn());
   }
 
   public void deleted(int paths) {
     count("deleted.paths", paths);
   }
 
-  public void queued(String state, long entries) {
-    gauge("queue.entries", "state", state).set(entries);
-  }
-
+  /** Also called when a loop starts, so that one that never succeeds can raise an alert. */
   public void loopSucceeded(String loop, Instant when) {
-    gauge("loop.last.success.timestamp.seconds", "loop", loop).set(when.getEpochSecond());
+    set(Level.LOOP_LAST_SUCCESS_TIMESTAMP_SECONDS, when.getEpochSecond(), "loop", loop);
     count("loop.failures", 0, "loop", loop);
   }
 
@@ -58,19 +87,26 @@ public final class Metrics {
     count("loop.failures", 1, "loop", loop);
   }
 
-  private void count(String name, long amount, String... labels) {
-    registry.counter(PREFIX + name, labels).increment((double) amount);
+  public void set(Level level, long value, String... labels) {
+    gauges
+        .computeIfAbsent(
+            List.of(level, List.of(labels)),
+            unused -> {
+              AtomicLong holder = new AtomicLong();
+              Gauge.builder(PREFIX + level.meterName(), holder, AtomicLong::doubleValue)
+                  .description(level.help())
+                  .tags(labels)
+                  .register(registry);
+              return holder;
+            })
+        .set(value);
   }
 
-  private AtomicLong gauge(String name, String label, String value) {
-    return gauges.computeIfAbsent(
-        name + "/" + value,
-        unused -> {
-          AtomicLong holder = new AtomicLong();
-          Gauge.builder(PREFIX + name, holder, AtomicLong::doubleValue)
-              .tag(label, value)
-              .register(registry);
-          return holder;
-        });
+  private void count(String name, long amount, String... labels) {
+    Counter.builder(PREFIX + name)
+        .description(COUNTERS.get(name))
+        .tags(labels)
+        .register(registry)
+        .increment((double) amount);
   }
 }

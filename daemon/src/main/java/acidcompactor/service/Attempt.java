@@ -1,6 +1,5 @@
 package acidcompactor.service;
 
-import acidcompactor.config.Settings;
 import acidcompactor.metastore.CompactionQueue;
 import acidcompactor.metastore.Metastore;
 import acidcompactor.metastore.MetastoreException;
@@ -66,7 +65,7 @@ final class Attempt {
 
   Outcome run() throws IOException {
     Target target = claim.target();
-    CompactionType type = claim.request().type().orElseThrow(Attempt::rebalance);
+    CompactionType type = claim.request().type().orElseThrow(Requests::rebalance);
     Snapshot snapshot = services.snapshot(target.table());
     // Recorded before the lock is taken, so that whoever finds us dead can also free that.
     requireStillOurs(entry -> true);
@@ -96,7 +95,7 @@ final class Attempt {
       new Deleter(location, false).delete(leftover);
     }
     Selection selection = policy.select(listing, snapshot);
-    boolean singleRename = services.config().get(Settings.SINGLE_RENAME);
+    boolean singleRename = services.singleRename();
     Plan plan =
         claim.request().properties().containsKey(Initiator.ABORTS_ONLY)
             ? Planner.planForAborts(type, selection, snapshot, singleRename)
@@ -141,6 +140,9 @@ final class Attempt {
   }
 
   private Outcome finish(Outcome outcome) throws MetastoreException {
+    if (outcome == Outcome.SKIPPED) {
+      metastore.queue().note(claim, Messages.NOTHING_MERGED);
+    }
     pastPointOfNoReturn = true;
     metastore.queue().markCompacted(claim);
     metastore.transactions().commit(txn.id());
@@ -184,7 +186,7 @@ final class Attempt {
   }
 
   private void report(Compacted result) {
-    services.metrics().compacted(result);
+    services.metrics().compacted(result, services.clock().instant());
     Tally tally = result.tally();
     LOG.info(
         "Committed {}: {} rows and {} bytes in, {} rows and {} bytes out, {} stripes copied, {}"
@@ -196,12 +198,5 @@ final class Attempt {
         result.bytesOut(),
         tally.stripesCopied(),
         tally.stripesRewritten());
-  }
-
-  private static CompactionException rebalance() {
-    return CompactionException.refused(
-        "REBALANCE gives rows new ids, which acid-compactor never does. Send it to one of Hive's"
-            + " own workers: set hive.compactor.worker.NAME.threads in HiveServer2, and add"
-            + " POOL 'NAME' to the statement.");
   }
 }

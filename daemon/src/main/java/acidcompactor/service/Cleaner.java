@@ -24,6 +24,9 @@ import org.slf4j.LoggerFactory;
 
 /** Decides when each finished compaction may be cleaned. Used by one thread at a time. */
 public final class Cleaner {
+  static final String SOFT_DROP =
+      "It is for a soft-dropped table or partition, which only Hive's cleaner can do.";
+
   private static final Logger LOG = LoggerFactory.getLogger(Cleaner.class);
 
   private final Services services;
@@ -109,9 +112,7 @@ public final class Cleaner {
   private Result clean(QueueEntry entry, Txns txns, Readers readers) throws IOException {
     if (entry.times().started().isEmpty()) {
       // Thrift does not show which files such an entry stands for, and ending it would leak them.
-      String text =
-          "It is for a soft-dropped table or partition, which only Hive's cleaner can do.";
-      note(entry, new Readers.Obstacle(text, text));
+      note(entry, new Readers.Obstacle(SOFT_DROP, SOFT_DROP));
       return Result.DONE;
     }
     Optional<QueueEntry.Commit> commit = entry.commit();

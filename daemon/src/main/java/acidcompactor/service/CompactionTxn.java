@@ -1,6 +1,7 @@
 package acidcompactor.service;
 
 import acidcompactor.config.Settings;
+import acidcompactor.metastore.CompactionQueue;
 import acidcompactor.metastore.MetastoreException;
 import acidcompactor.metastore.Target;
 import acidcompactor.metastore.Transactions;
@@ -12,6 +13,7 @@ import java.util.Optional;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import org.slf4j.Logger;
@@ -22,8 +24,12 @@ final class CompactionTxn implements Progress, AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(CompactionTxn.class);
   private static final Duration LOCK_POLL = Duration.ofMillis(250);
   private static final int LOCK_POLLS = 120;
+  // A heartbeat is also how we learn of an abort.
+  private static final Duration LONGEST_BEAT = Duration.ofSeconds(2);
 
   private final Transactions transactions;
+  private final CompactionQueue queue;
+  private final CompactionQueue.Claim claim;
   private final BooleanSupplier stopping;
   private final Thread worker = Thread.currentThread();
   private final long id;
@@ -32,15 +38,25 @@ final class CompactionTxn implements Progress, AutoCloseable {
   private volatile Optional<Transactions.Lock> lock = Optional.empty();
   private volatile Optional<String> lost = Optional.empty();
   private volatile boolean advanced;
+  private final AtomicLong bytesDone = new AtomicLong();
+  private volatile long bytesToDo;
+  private volatile boolean stuck;
+  private String noted = "";
   private int beatsWithoutProgress;
   private boolean closed;
 
   CompactionTxn(
-      Services services, ScheduledExecutorService timer, String agent, BooleanSupplier stopping)
+      Services services,
+      ScheduledExecutorService timer,
+      CompactionQueue.Claim claim,
+      String agent,
+      BooleanSupplier stopping)
       throws MetastoreException {
     this.transactions = services.metastore().transactions();
+    this.queue = services.metastore().queue();
+    this.claim = claim;
     this.stopping = stopping;
-    long period = services.heartbeatInterval().toMillis();
+    long period = Math.min(services.heartbeatInterval().toMillis(), LONGEST_BEAT.toMillis());
     beatsOfAStall = services.config().get(Settings.STALL_TIMEOUT).toMillis() / period;
     id = transactions.openCompaction(agent);
     heartbeats = timer.scheduleWithFixedDelay(this::beat, period, period, TimeUnit.MILLISECONDS);
@@ -71,7 +87,20 @@ final class CompactionTxn implements Progress, AutoCloseable {
   }
 
   @Override
+  public void begin(long totalBytes) {
+    bytesToDo = totalBytes;
+  }
+
+  /** Whether its worker has not come back, long after it was told to stop. */
+  boolean isStuck() {
+    return stuck;
+  }
+
+  @Override
   public void advance(long bytes) throws CompactionException {
+    if (bytes > 0) {
+      bytesDone.addAndGet(bytes);
+    }
     if (!advanced) {
       advanced = true;
     }
@@ -106,10 +135,22 @@ final class CompactionTxn implements Progress, AutoCloseable {
       lost = Optional.of("It made no progress within " + Settings.STALL_TIMEOUT.key() + ".");
       wakeWorker();
     }
+    stuck = beatsWithoutProgress > 2 * beatsOfAStall;
     try {
       heartbeat();
+      noteProgress();
     } catch (MetastoreException | RuntimeException e) {
       LOG.warn("Missed a heartbeat of transaction {}: {}", id, Messages.of(e));
+    }
+  }
+
+  private void noteProgress() throws MetastoreException {
+    if (bytesToDo > 0 && lost.isEmpty()) {
+      String note = Math.min(99, 100 * bytesDone.get() / bytesToDo) + "%";
+      if (!note.equals(noted)) {
+        queue.note(claim, note);
+        noted = note;
+      }
     }
   }
 
@@ -126,6 +167,7 @@ final class CompactionTxn implements Progress, AutoCloseable {
   @Override
   public synchronized void close() {
     closed = true;
+    stuck = false;
     heartbeats.cancel(false);
     if (lost.isPresent()) {
       // Only wakeWorker interrupts a worker, and the worker goes on to its next request.

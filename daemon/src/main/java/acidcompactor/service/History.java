@@ -6,11 +6,13 @@ import acidcompactor.metastore.QueueEntry;
 import acidcompactor.metastore.Target;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** What the queue says about one target. */
 record History(List<QueueEntry> entries) {
@@ -24,37 +26,59 @@ record History(List<QueueEntry> entries) {
                 Collectors.collectingAndThen(Collectors.toList(), History::new)));
   }
 
-  boolean isPending() {
-    return entries.stream().anyMatch(entry -> entry.state().isPending());
+  Optional<QueueEntry> pending() {
+    return entries.stream().filter(entry -> entry.state().isPending()).findFirst();
   }
 
   boolean awaitsCleaning() {
     return entries.stream().anyMatch(e -> e.state() == QueueEntry.State.READY_FOR_CLEANING);
   }
 
-  /** The last failure, if enough came in a row to suspend automatic compaction until now. */
-  Optional<QueueEntry> suspendedBy(Config config, Instant now) {
+  Optional<QueueEntry> lastFailure() {
+    return verdicts().filter(History::isFailure).findFirst();
+  }
+
+  /** Whether enough failures came in a row to suspend automatic compaction until now. */
+  Optional<Suspension> suspension(Config config, Instant now) {
+    List<QueueEntry> failures = verdicts().takeWhile(History::isFailure).toList();
     int threshold = config.get(Settings.FAILURE_COUNT);
-    List<QueueEntry> latest =
-        entries.stream()
-            .filter(e -> !Messages.isSkipped(e) && !Messages.isHandedBack(e))
-            .filter(e -> e.state() != QueueEntry.State.DID_NOT_INITIATE)
-            .filter(e -> e.request().type().isPresent())
-            .sorted(Comparator.comparingLong(QueueEntry::id).reversed())
-            .limit(threshold)
-            .toList();
-    if (latest.size() < threshold || !latest.stream().allMatch(History::isFailure)) {
+    if (failures.size() < threshold) {
       return Optional.empty();
     }
-    Duration retry = config.get(Settings.FAILURE_RETRY);
-    Instant last = latest.get(0).times().ended().orElse(Instant.EPOCH);
-    return retry.isZero() || now.isBefore(last.plus(retry))
-        ? Optional.of(latest.get(0))
-        : Optional.empty();
+    QueueEntry last = failures.get(0);
+    Duration longest = config.get(Settings.FAILURE_RETRY);
+    if (longest.isZero()) {
+      return Optional.of(new Suspension(last, Optional.empty()));
+    }
+    // The metastore forgets all but a few failures, so the last wait says how far we have backed
+    // off.
+    Duration doubled =
+        failures.size() < 2
+            ? Duration.ZERO
+            : Duration.between(end(failures.get(1)), end(last)).multipliedBy(2);
+    Duration wait = Collections.max(List.of(config.get(Settings.FIRST_RETRY), doubled));
+    Instant until = end(last).plus(Collections.min(List.of(wait, longest)));
+    return Optional.of(new Suspension(last, Optional.of(until)))
+        .filter(found -> now.isBefore(until));
+  }
+
+  private static Instant end(QueueEntry entry) {
+    return entry.times().ended().orElse(Instant.EPOCH);
+  }
+
+  /** The entries that say whether the target can be compacted, newest first. */
+  private Stream<QueueEntry> verdicts() {
+    return entries.stream()
+        .filter(e -> !Messages.isSkipped(e) || e.initiator().orElse("").endsWith(Requests.MANUAL))
+        .filter(e -> !Messages.isHandedBack(e) && !Messages.isAborted(e))
+        .filter(e -> e.state() != QueueEntry.State.DID_NOT_INITIATE)
+        .filter(e -> e.request().type().isPresent())
+        .sorted(Comparator.comparingLong(QueueEntry::id).reversed());
   }
 
   /** A refusal counts, or the initiator would ask for the impossible on every pass. */
   private static boolean isFailure(QueueEntry entry) {
-    return entry.state() == QueueEntry.State.FAILED || entry.state() == QueueEntry.State.REFUSED;
+    return entry.state() == QueueEntry.State.FAILED
+        || (entry.state() == QueueEntry.State.REFUSED && !Messages.isSkipped(entry));
   }
 }

@@ -8,7 +8,7 @@ import acidcompactor.metastore.QueueEntry;
 import acidcompactor.metastore.Request;
 import acidcompactor.metastore.TableName;
 import acidcompactor.metastore.Target;
-import acidcompactor.metastore.Transaction;
+import acidcompactor.metrics.Level;
 import acidcompactor.model.Txns;
 import acidcompactor.model.WriteIds;
 import java.io.IOException;
@@ -16,6 +16,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -42,7 +43,9 @@ public final class Initiator {
   private final Ranking ranking = new Ranking();
   private final Map<TableName, Object> settledAt = new HashMap<>();
   private final Map<TableName, Watched> watched = new HashMap<>();
+  private final Backlog backlog = new Backlog();
   private Instant nextFullPass = Instant.MIN;
+  private Object edition;
 
   /** What is known of a table's partitions holds only for as long as its rules stay the same. */
   private record Watched(Object rules, PartitionWatch partitions) {}
@@ -52,14 +55,42 @@ public final class Initiator {
     this.services = services.with(listings);
     this.metastore = services.metastore();
     this.config = services.config();
+    this.edition = config.edition();
+  }
+
+  public Backlog backlog() {
+    return backlog;
   }
 
   /** Returns how many tables or partitions it could not judge. */
   public int pass() throws IOException {
+    return pass(this::submit);
+  }
+
+  /** The same pass, but it only logs what it would queue. */
+  public int watch() throws IOException {
+    return pass(
+        due -> LOG.info("Would queue a {} compaction. {}", due.request().typeName(), due.reason()));
+  }
+
+  private interface Action {
+    void on(Candidate candidate) throws MetastoreException;
+  }
+
+  private int pass(Action action) throws IOException {
     long start = System.nanoTime();
     long calls = metastore.callsOfThisThread();
     long listed = listings.count();
-    int failures = queueWhatIsDue();
+    int failures = onWhatIsDue(action);
+    services.metrics().set(Level.DELTAS, backlog.all().mapToLong(Backlog.Standing::deltas).sum());
+    services
+        .metrics()
+        .set(
+            Level.PARTITION_DELTAS_MAX,
+            backlog.all().mapToLong(Backlog.Standing::deltas).max().orElse(0));
+    services
+        .metrics()
+        .set(Level.DUE_PARTITIONS, backlog.all().filter(s -> s.due().isPresent()).count());
     LOG.info(
         "The initiator's pass took {} ms, {} metastore calls and {} listings.",
         Duration.ofNanos(System.nanoTime() - start).toMillis(),
@@ -68,9 +99,10 @@ public final class Initiator {
     return failures;
   }
 
-  private int queueWhatIsDue() throws IOException {
+  private int onWhatIsDue(Action action) throws IOException {
     Instant now = services.clock().instant();
-    if (!now.isBefore(nextFullPass)) {
+    if (!now.isBefore(nextFullPass) || !edition.equals(config.edition())) {
+      edition = config.edition();
       settledAt.clear();
       watched.clear();
       nextFullPass = now.plus(config.get(Settings.FULL_PASS_INTERVAL));
@@ -79,16 +111,19 @@ public final class Initiator {
     Map<TableName, List<QueueEntry>> entries =
         queue.stream().collect(Collectors.groupingBy(entry -> entry.target().table()));
     Txns txns = metastore.transactions().snapshot();
-    Set<Long> overdue = overdueAborts(txns, now);
+    Set<Long> overdue = Judge.overdueAborts(services, txns);
+    Set<TableName> existing = new HashSet<>();
     List<TableCheck.Result> results = new ArrayList<>();
     int failures = 0;
     for (String database : metastore.catalog().databases()) {
       Map<String, String> properties = metastore.catalog().databaseProperties(database);
+      List<TableName> tables =
+          metastore.catalog().managedTables(database).stream()
+              .filter(name -> TablePolicy.isIncluded(config, name))
+              .toList();
+      existing.addAll(tables);
       for (Map.Entry<TableName, WriteIds> table :
-          metastore
-              .transactions()
-              .writeMarks(metastore.catalog().managedTables(database), txns)
-              .entrySet()) {
+          metastore.transactions().writeMarks(tables, txns).entrySet()) {
         TableName name = table.getKey();
         WriteIds writes = table.getValue();
         List<QueueEntry> own = entries.getOrDefault(name, List.of());
@@ -106,22 +141,12 @@ public final class Initiator {
         }
       }
     }
+    backlog.keepOnly(existing);
     List<Candidate> due = results.stream().flatMap(result -> result.candidates().stream()).toList();
     for (Candidate candidate : ranking.choose(due, queue, config.get(Settings.QUEUED_PER_TABLE))) {
-      failures += isolated(candidate.request().target(), () -> submit(candidate)) ? 0 : 1;
+      failures += isolated(candidate.request().target(), () -> action.on(candidate)) ? 0 : 1;
     }
     return failures + results.stream().mapToInt(TableCheck.Result::failures).sum();
-  }
-
-  private Set<Long> overdueAborts(Txns txns, Instant now) throws MetastoreException {
-    Duration age = config.get(Settings.ABORTED_AGE);
-    if (age.isNegative() || txns.aborted().isEmpty()) {
-      return Set.of();
-    }
-    return metastore.transactions().list().stream()
-        .filter(txn -> txn.aborted() && !txn.started().isAfter(now.minus(age)))
-        .map(Transaction::id)
-        .collect(Collectors.toSet());
   }
 
   private TableCheck.Result look(
@@ -151,8 +176,13 @@ public final class Initiator {
       if (watch == null || !watch.rules.equals(rules)) {
         watch = new Watched(rules, new PartitionWatch(services));
         watched.put(name, watch);
+        backlog.forget(name);
       }
-      result = new TableCheck(services, policy.get(), entries, overdue).run(watch.partitions);
+      result =
+          new TableCheck(services, policy.get(), entries, overdue, backlog).run(watch.partitions);
+    } else {
+      watched.remove(name);
+      backlog.forget(name);
     }
     if (result.settled()) {
       settledAt.put(name, state);

@@ -2,6 +2,8 @@ package acidcompactor.service;
 
 import acidcompactor.metastore.Leases;
 import acidcompactor.metastore.MetastoreException;
+import acidcompactor.metrics.Level;
+import acidcompactor.metrics.Metrics;
 import java.util.List;
 import java.util.OptionalLong;
 import org.slf4j.Logger;
@@ -19,7 +21,8 @@ final class Leadership {
   private final String agent;
   private final Leases leases;
   private final Silence silence;
-  private OptionalLong lease = OptionalLong.empty();
+  private final Metrics metrics;
+  private volatile OptionalLong lease = OptionalLong.empty();
   private boolean resigned;
 
   Leadership(Services services, Role role) {
@@ -28,10 +31,25 @@ final class Leadership {
     this.agent = services.identity().agent(role.toString());
     this.leases = services.metastore().leases();
     this.silence = new Silence(services);
+    this.metrics = services.metrics();
+  }
+
+  Role role() {
+    return role;
+  }
+
+  boolean leads() {
+    return lease.isPresent();
   }
 
   /** Renews the lease, or takes it if it is free or its holder is dead. Says whether we lead. */
   synchronized boolean confirm() throws MetastoreException {
+    boolean leads = renewOrTake();
+    metrics.set(Level.LEADER, leads ? 1 : 0, "role", role.toString());
+    return leads;
+  }
+
+  private boolean renewOrTake() throws MetastoreException {
     if (lease.isPresent() && !leases.renew(lease.getAsLong())) {
       LOG.warn("No longer the {}: the lease ran out.", role);
       lease = OptionalLong.empty();

@@ -1,6 +1,8 @@
 package acidcompactor.service;
 
 import java.io.IOException;
+import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -12,6 +14,8 @@ final class Loop {
   private final String name;
   private final Services services;
   private final AtomicReference<String> lastFailure = new AtomicReference<>("");
+  private volatile long lastEnd = System.nanoTime();
+  private volatile boolean hasSucceeded;
 
   interface Step {
     void run() throws IOException;
@@ -26,6 +30,7 @@ final class Loop {
   boolean attempt(Step step) {
     try {
       step.run();
+      hasSucceeded = true;
       services.metrics().loopSucceeded(name, services.clock().instant());
       if (!lastFailure.getAndSet("").isEmpty()) {
         LOG.info("The {} is working again.", name);
@@ -38,6 +43,26 @@ final class Loop {
         LOG.error("The {} will try again. {}", name, why, e instanceof IOException ? null : e);
       }
       return false;
+    } finally {
+      lastEnd = System.nanoTime();
     }
+  }
+
+  String name() {
+    return name;
+  }
+
+  boolean hasSucceeded() {
+    return hasSucceeded;
+  }
+
+  /** Why its last pass failed, if it did. */
+  Optional<String> failure() {
+    return Optional.ofNullable(lastFailure.get()).filter(why -> !why.isEmpty());
+  }
+
+  /** The time since a pass ended, well or badly. */
+  Duration silence() {
+    return Duration.ofNanos(System.nanoTime() - lastEnd);
   }
 }

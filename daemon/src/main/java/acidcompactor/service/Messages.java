@@ -3,11 +3,21 @@ package acidcompactor.service;
 import acidcompactor.metastore.MetastoreException;
 import acidcompactor.metastore.QueueEntry;
 import acidcompactor.model.CompactionException;
+import acidcompactor.model.Secrets;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** The queue has one text for each entry, so its first words also say how the entry ended. */
 public final class Messages {
+  /** The note on an entry that goes to the cleaner with no output. */
+  static final String NOTHING_MERGED = "nothing to merge";
+
+  static final String ABORTED = "Aborted: an operator asked for that.";
+
   private static final String SKIPPED = "Skipped: ";
   private static final String HANDED_BACK = "Handed back: ";
+  private static final Pattern PERCENT = Pattern.compile("(?:.* )?(\\d{1,3})%");
 
   private Messages() {}
 
@@ -29,10 +39,40 @@ public final class Messages {
     return entry.message().orElse("").startsWith(HANDED_BACK);
   }
 
+  static boolean isAborted(QueueEntry entry) {
+    return entry.state() == QueueEntry.State.ABORTED
+        || entry.message().equals(Optional.of(ABORTED));
+  }
+
+  public static boolean mergedNothing(QueueEntry entry) {
+    return entry.note().equals(Optional.of(NOTHING_MERGED));
+  }
+
+  /** Its state; or what the metastore has no state for: skipped, handed back or aborted. */
+  public static String status(QueueEntry entry) {
+    if (isSkipped(entry) || (entry.state() == QueueEntry.State.SUCCEEDED && mergedNothing(entry))) {
+      return "skipped";
+    }
+    if (isHandedBack(entry)) {
+      return "handed back";
+    }
+    return (isAborted(entry) ? QueueEntry.State.ABORTED : entry.state()).toString();
+  }
+
+  /** How far a running compaction has said that it is. */
+  public static Optional<Integer> percent(QueueEntry entry) {
+    return entry
+        .note()
+        .filter(note -> entry.state() == QueueEntry.State.WORKING)
+        .map(PERCENT::matcher)
+        .filter(Matcher::matches)
+        .map(note -> Integer.valueOf(note.group(1)));
+  }
+
   /** An exception as a sentence for an operator. */
   public static String of(Throwable failure) {
     return failure instanceof CompactionException || failure instanceof MetastoreException
-        ? String.valueOf(failure.getMessage())
+        ? Secrets.hide(String.valueOf(failure.getMessage()))
         : CompactionException.describe(failure).replaceFirst("\\.?$", ".");
   }
 }

@@ -9,6 +9,8 @@ public enum Outcome {
   SKIPPED,
   REFUSED,
   FAILED,
+  /** An operator stopped it. */
+  ABORTED,
   /** Given up through no fault of the table's, and queued again. */
   HANDED_BACK;
 

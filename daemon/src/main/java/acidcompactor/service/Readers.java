@@ -19,7 +19,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Who may still be reading what a compaction replaced, at one moment. */
-public final class Readers {
+final class Readers {
   private final Metastore metastore;
   private final Config config;
   private final Instant now;
@@ -33,10 +33,13 @@ public final class Readers {
    *
    * @param cause stays the same for as long as the reason does
    */
-  public record Obstacle(Object cause, String text) {}
+  record Obstacle(Object cause, String text, Optional<Blocker> blocker) {
+    Obstacle(Object cause, String text) {
+      this(cause, text, Optional.empty());
+    }
+  }
 
-  public Readers(Metastore metastore, Config config, Instant now, Txns txns)
-      throws MetastoreException {
+  Readers(Metastore metastore, Config config, Instant now, Txns txns) throws MetastoreException {
     this.metastore = metastore;
     this.config = config;
     this.now = now;
@@ -47,14 +50,17 @@ public final class Readers {
   }
 
   /** Goes by transactions: Hive fixes a query's snapshot as it compiles it, and locks later. */
-  public Optional<Obstacle> obstacle(Target target, QueueEntry.Commit commit) {
+  Optional<Obstacle> obstacle(Target target, QueueEntry.Commit commit) {
     OptionalLong reader =
         txns.open().upTo(commit.lastTxn()).stream()
             .filter(id -> !compactsSomethingElse(id, target) && !hasLockedOnlyOthers(id, target))
             .findFirst();
     if (reader.isPresent()) {
       long id = reader.getAsLong();
-      return Optional.of(new Obstacle(id, describe(id) + " may still read the old files."));
+      Blocker blocker = blocker(id);
+      return Optional.of(
+          new Obstacle(
+              id, blocker.describe(now) + " may still read the old files.", Optional.of(blocker)));
     }
     if (txns.highWatermark() < commit.lastTxn()) {
       return Optional.of(new Obstacle(commit, "It has only just committed."));
@@ -78,7 +84,7 @@ public final class Readers {
     return !tables.isEmpty() && !tables.contains(target.table());
   }
 
-  private String describe(long id) {
+  Blocker blocker(long id) {
     if (owners == null) {
       try {
         owners = metastore.transactions().list();
@@ -87,18 +93,6 @@ public final class Readers {
         owners = List.of();
       }
     }
-    return "Transaction "
-        + id
-        + owners.stream()
-            .filter(txn -> txn.id() == id)
-            .findFirst()
-            .map(
-                txn ->
-                    " of %s on %s, open for %d s,"
-                        .formatted(
-                            txn.user(),
-                            txn.host(),
-                            Duration.between(txn.started(), now).toSeconds()))
-            .orElse("");
+    return new Blocker(id, owners.stream().filter(txn -> txn.id() == id).findFirst());
   }
 }

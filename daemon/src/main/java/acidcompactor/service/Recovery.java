@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -39,23 +40,19 @@ public final class Recovery {
   public void pass() throws IOException {
     // Transactions first: an entry still working after its transaction has ended is an orphan.
     Txns txns = transactions.snapshot();
-    List<QueueEntry> working = queue.inState(QueueEntry.State.WORKING);
-    List<QueueEntry> ready = queue.inState(QueueEntry.State.READY_FOR_CLEANING);
-    services.metrics().queued("initiated", queue.inState(QueueEntry.State.INITIATED).size());
-    services.metrics().queued("working", working.size());
-    services.metrics().queued("ready_for_cleaning", ready.size());
-
+    List<QueueEntry> working = inState(QueueEntry.State.WORKING);
+    List<QueueEntry> ready = inState(QueueEntry.State.READY_FOR_CLEANING);
     List<QueueEntry> unfinished =
         Stream.concat(
                 working.stream(),
                 ready.stream().filter(e -> e.commit().isEmpty() && e.txn().isPresent()))
             .toList();
-    List<QueueEntry> failed = queue.inState(QueueEntry.State.FAILED);
+    List<QueueEntry> failed = inState(QueueEntry.State.FAILED);
     // A worker ends a failed entry first and its transaction second, and may die in between.
     List<QueueEntry> lingering =
         txns.open().isEmpty()
             ? List.of()
-            : Stream.concat(failed.stream(), queue.inState(QueueEntry.State.REFUSED).stream())
+            : Stream.concat(failed.stream(), inState(QueueEntry.State.REFUSED).stream())
                 .filter(entry -> entry.claimedByUs() && txns.open().contains(entry.txn().orElse(0)))
                 .toList();
     silence.forgetAllBut(
@@ -73,6 +70,16 @@ public final class Recovery {
       isolated(entry, () -> recover(entry, txns, heartbeats));
     }
     resubmitLostRequests(failed.stream().filter(Messages::isHandedBack).toList());
+  }
+
+  /** In a trial, the rest of the queue is Hive's. */
+  private List<QueueEntry> inState(QueueEntry.State state) throws MetastoreException {
+    Optional<String> trial = Staffing.trialPool(services.config());
+    return queue.inState(state).stream()
+        .filter(
+            entry ->
+                trial.isEmpty() || (entry.claimedByUs() && entry.request().pool().equals(trial)))
+        .toList();
   }
 
   private void recover(QueueEntry entry, Txns txns, Map<Long, Instant> heartbeats)

@@ -25,7 +25,7 @@ public enum Role {
     if (config.get(Settings.CLEANER_ON)) {
       roles.add(CLEANER);
     }
-    if (roles.isEmpty()) {
+    if (roles.isEmpty() && Mode.of(config) == Mode.NORMAL) {
       throw new ConfigException(
           ("There is nothing to run: %s and %s are false, and %s is 0."
                   + " Turn them on in acid-compactor-site.xml, or give --roles.")

@@ -8,6 +8,7 @@ import acidcompactor.metastore.MetastoreException;
 import acidcompactor.metastore.Partition;
 import acidcompactor.metastore.Request;
 import acidcompactor.metastore.Table;
+import acidcompactor.metastore.TableName;
 import acidcompactor.model.CompactionException;
 import acidcompactor.model.Listing;
 import acidcompactor.model.Snapshot;
@@ -28,6 +29,11 @@ record TablePolicy(Config config, Table table, Map<String, String> database) {
         services.config(),
         table,
         services.metastore().catalog().databaseProperties(table.name().database()));
+  }
+
+  static boolean isIncluded(Config config, TableName table) {
+    return config.get(Settings.INCLUDE).match(table.toString())
+        && !config.get(Settings.EXCLUDE).match(table.toString());
   }
 
   /** The database's value, true or false, overrides the table's. */

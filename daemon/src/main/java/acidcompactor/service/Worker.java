@@ -25,6 +25,8 @@ public final class Worker {
   private final ScheduledExecutorService heartbeats;
   private final BooleanSupplier cancelled;
   private final String agent;
+  private final Optional<String> pool;
+  private volatile Optional<CompactionTxn> latest = Optional.empty();
 
   // What an outage has kept us from finishing, and whether it may have hidden a claim from us.
   private Optional<Failure> unsettled = Optional.empty();
@@ -42,13 +44,19 @@ public final class Worker {
       Compactor compactor,
       ScheduledExecutorService heartbeats,
       BooleanSupplier cancelled,
-      String name) {
+      String name,
+      Optional<String> pool) {
+    this.pool = pool;
     this.services = services;
     this.queue = services.metastore().queue();
     this.compactor = compactor;
     this.heartbeats = heartbeats;
     this.cancelled = cancelled;
     this.agent = services.identity().agent(name);
+  }
+
+  boolean isStuck() {
+    return latest.filter(CompactionTxn::isStuck).isPresent();
   }
 
   /** Serves one request; or returns nothing, if none is waiting. */
@@ -65,7 +73,7 @@ public final class Worker {
       }
     }
     claimInDoubt = true;
-    Optional<CompactionQueue.Claim> claim = queue.claim(agent);
+    Optional<CompactionQueue.Claim> claim = queue.claim(agent, pool);
     Optional<Outcome> outcome =
         claim.isEmpty()
             ? Optional.empty()
@@ -85,7 +93,8 @@ public final class Worker {
 
   private Outcome serve(CompactionQueue.Claim claim) throws IOException {
     Failure failure;
-    try (CompactionTxn txn = new CompactionTxn(services, heartbeats, agent, cancelled)) {
+    try (CompactionTxn txn = new CompactionTxn(services, heartbeats, claim, agent, cancelled)) {
+      latest = Optional.of(txn);
       Attempt attempt = new Attempt(services, compactor, claim, txn, agent);
       try {
         return attempt.run();
@@ -131,6 +140,10 @@ public final class Worker {
                 && found.txn().equals(OptionalLong.of(failure.txn));
     if (entry.filter(markedByUs.or(found -> Attempt.isHeldBy(found, agent))).isEmpty()) {
       end(() -> services.metastore().transactions().abort(failure.txn));
+      if (entry.filter(Messages::isAborted).isPresent()) {
+        LOG.info("Stopped, as an operator aborted it.");
+        return Outcome.ABORTED;
+      }
       LOG.warn("Abandoned: {}", why);
       return Outcome.FAILED;
     }

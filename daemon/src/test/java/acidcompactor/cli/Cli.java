@@ -12,9 +12,13 @@ import java.util.stream.Stream;
 /** One run of the command line, in this JVM. */
 public record Cli(int status, String out, String err) {
   public static Cli run(Object... args) {
+    return run(false, args);
+  }
+
+  private static Cli run(boolean terminal, Object[] args) {
     StringWriter out = new StringWriter();
     StringWriter err = new StringWriter();
-    Console console = new Console(new PrintWriter(out), new PrintWriter(err), false);
+    Console console = new Console(new PrintWriter(out), new PrintWriter(err), terminal);
     int status =
         Main.execute(console, Stream.of(args).map(Object::toString).toArray(String[]::new));
     return new Cli(status, out.toString(), err.toString());
@@ -40,5 +44,10 @@ public record Cli(int status, String out, String err) {
 
   public List<String> lines() {
     return succeeds().out.lines().toList();
+  }
+
+  /** Runs it as if on a terminal. */
+  public static Cli onTerminal(Object... args) {
+    return run(true, args);
   }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class UsageTest {
@@ -46,11 +47,33 @@ class UsageTest {
     Cli.run("sql", "show compactions", "--metastore", "http://x").fails(2, "thrift://HOST:PORT");
     Cli.run("sql", "show compactions", "--conf", "absent.xml").fails(2, "absent.xml");
     Cli.run(
-            "run",
+            "queue",
             "--set=acid.compactor.singel.rename=true",
             "--set=hive.metastore.sasl.enabled=true",
             "--metastore=thrift://127.0.0.1:1")
         .fails(2, "unknown setting acid.compactor.singel.rename in --set", "sasl.enabled is true");
     Cli.run("run", "--set", "novalue").fails(2, "KEY=VALUE");
+  }
+
+  @Test
+  void everyCommandHasHelpWithAnExampleAndIsCompleted() {
+    String script = Cli.run("completion").succeeds().out();
+    for (String command :
+        List.of(
+            "run",
+            "sql",
+            "compact",
+            "queue",
+            "explain",
+            "resume",
+            "doctor",
+            "demo",
+            "completion")) {
+      assertThat(Cli.run(command, "--help").succeeds().out())
+          .contains("acid-compactor " + command, "--json")
+          .containsPattern("Example|Run it as");
+      assertThat(script).contains("_picocli_acid-compactor_" + command);
+    }
+    assertThat(Cli.run("--version").succeeds().out()).startsWith("acid-compactor ");
   }
 }

@@ -13,6 +13,8 @@ import java.util.List;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ConfigTest {
   @TempDir Path folder;
@@ -79,6 +81,70 @@ class ConfigTest {
   }
 
   @Test
+  void followsXIncludeFromAFolderWithASpace() throws IOException {
+    Files.createDirectory(folder.resolve("site files"));
+    write(
+        "site files/more.xml",
+        "hive.compactor.cleaner.retention.time.seconds= 5m ",
+        "acid.compactor.watch.only=TRUE");
+    Files.writeString(
+        folder.resolve("site files/hive-site.xml"),
+        "<configuration xmlns:xi='http://www.w3.org/2001/XInclude'><xi:include"
+            + " href='more.xml'/></configuration>");
+
+    Config config = new Config(SiteFiles.read(List.of(folder.resolve("site files"))));
+
+    assertThat(config.get(Settings.RETENTION)).isEqualTo(Duration.ofMinutes(5));
+    assertThat(config.get(Settings.WATCH_ONLY)).isTrue();
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "acid.compactor.major.window=0 0 2 * * ?",
+        "acid.compactor.major.window=* * 25 * * ?",
+        "acid.compactor.major.window.zone=Mars",
+        "acid.compactor.exclude=a.b.c",
+        "acid.compactor.log.format=xml",
+        "hive.compactor.worker.big.threads=many"
+      })
+  void refusesABadValueWithItsKeyAndFile(String pair) throws IOException {
+    write("hive-site.xml", pair);
+
+    assertThatThrownBy(this::load).hasMessageContainingAll(pair.split("=")[0], "hive-site.xml");
+  }
+
+  @Test
+  void findsMisspeltAndClashingKeys() throws IOException {
+    write(
+        "hive-site.xml",
+        "hive.compactor.worker.thread=4",
+        "acid.compactor.unheard.of=secret",
+        "hive.compactor.max.num.delta=500",
+        "hive.compactor.worker.big.threads=1",
+        "hive.compactor.cleaner.on=true",
+        "metastore.compactor.cleaner.on=false",
+        "hive.compactor.check.interval=300",
+        "metastore.compactor.check.interval=5m");
+
+    assertThat(Misspellings.unknownKeys(load()))
+        .satisfiesExactly(
+            line -> assertThat(line).contains("acid.compactor.unheard.of").doesNotContain("secret"),
+            line -> assertThat(line).contains("Did you mean hive.compactor.worker.threads?"));
+    assertThat(Misspellings.clashes(load())).singleElement().asString().contains("cleaner.on");
+  }
+
+  @Test
+  void aReloadChangesOnlyWhatCanChange() throws IOException {
+    Config config = load();
+    write("hive-site.xml", "hive.compactor.delta.num.threshold=3", "acid.compactor.http.port=1");
+
+    assertThat(config.reload(load())).containsExactly("acid.compactor.http.port");
+    assertThat(config.get(Settings.DELTA_COUNT)).isEqualTo(3);
+    assertThat(config.get(Settings.HTTP_PORT)).isEqualTo(9464);
+  }
+
+  @Test
   void namesAFileThatIsNotXml() throws IOException {
     Files.writeString(folder.resolve("hive-site.xml"), "<configuration><property>");
 
@@ -95,7 +161,7 @@ class ConfigTest {
                         .formatted(
                             s.key(),
                             s.defaultText().isEmpty() ? "none" : "`" + s.defaultText() + "`",
-                            s.help()))
+                            s.help() + (Settings.isReloadable(s) ? " ↻" : "")))
             .collect(Collectors.joining());
     Files.writeString(Path.of("target", "settings-table.md"), table);
 

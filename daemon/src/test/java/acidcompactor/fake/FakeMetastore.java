@@ -61,6 +61,11 @@ public final class FakeMetastore implements Metastore, Catalog {
     return table;
   }
 
+  /** Empties a queue that has no live entry. */
+  public void forgetHistory() {
+    queue.clear();
+  }
+
   /** What Hive's initiator does to an entry whose worker it takes for dead. */
   public void requeue(long id) {
     queue.requeue(id);
@@ -84,6 +89,16 @@ public final class FakeMetastore implements Metastore, Catalog {
   @Override
   public Leases leases() {
     return transactions;
+  }
+
+  @Override
+  public String version() {
+    return "4.1.0";
+  }
+
+  @Override
+  public Optional<String> serverSetting(String key) {
+    return Optional.empty();
   }
 
   @Override

@@ -33,6 +33,8 @@ final class FakeQueue implements CompactionQueue {
     long highestWriteId;
     QueueEntry.Commit commit;
     String message;
+    String note;
+    String initiator;
 
     Row(Request request) {
       this.request = request;
@@ -45,13 +47,14 @@ final class FakeQueue implements CompactionQueue {
           state,
           Optional.ofNullable(worker),
           started != null,
-          Optional.empty(),
+          Optional.ofNullable(initiator),
           new QueueEntry.Times(
               Optional.of(enqueued), Optional.ofNullable(started), Optional.ofNullable(ended)),
           txn == 0 ? OptionalLong.empty() : OptionalLong.of(txn),
           highestWriteId,
           Optional.ofNullable(commit),
-          Optional.ofNullable(message));
+          Optional.ofNullable(message),
+          Optional.ofNullable(note));
     }
   }
 
@@ -67,6 +70,10 @@ final class FakeQueue implements CompactionQueue {
                         row.commit =
                             new QueueEntry.Commit(
                                 clock.instant(), transactions.snapshot().highWatermark())));
+  }
+
+  void clear() {
+    rows.clear();
   }
 
   void requeue(long id) {
@@ -100,6 +107,7 @@ final class FakeQueue implements CompactionQueue {
       return OptionalLong.empty();
     }
     rows.add(new Row(request));
+    rows.get(rows.size() - 1).initiator = initiator;
     return OptionalLong.of(rows.size());
   }
 
@@ -124,10 +132,25 @@ final class FakeQueue implements CompactionQueue {
   }
 
   @Override
-  public Optional<Claim> claim(String worker) {
+  public boolean withdraw(long id) {
+    Row row = rows.get((int) id - 1);
+    boolean waiting = row.state == State.INITIATED;
+    if (waiting) {
+      end(row, State.ABORTED, null);
+    }
+    return waiting;
+  }
+
+  @Override
+  public void note(Claim claim, String text) {
+    rows.get((int) claim.id() - 1).note = text;
+  }
+
+  @Override
+  public Optional<Claim> claim(String worker, Optional<String> pool) {
     Optional<Row> next =
         rows.stream()
-            .filter(row -> row.state == State.INITIATED && row.request.pool().isEmpty())
+            .filter(row -> row.state == State.INITIATED && row.request.pool().equals(pool))
             .findFirst();
     next.ifPresent(
         row -> {

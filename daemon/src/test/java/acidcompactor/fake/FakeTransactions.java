@@ -1,5 +1,6 @@
 package acidcompactor.fake;
 
+import acidcompactor.metastore.HeldLock;
 import acidcompactor.metastore.Leases;
 import acidcompactor.metastore.MetastoreException;
 import acidcompactor.metastore.TableName;
@@ -21,6 +22,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.locks.Lock;
 import java.util.function.LongConsumer;
 import java.util.stream.LongStream;
 
@@ -31,14 +33,14 @@ public final class FakeTransactions implements Transactions, Leases {
   private final Set<Long> compactions = new HashSet<>();
   private final List<Component> components = new ArrayList<>();
   private final Map<TableName, List<Long>> writers = new HashMap<>();
-  private final Map<Long, HeldLock> locks = new TreeMap<>();
+  private final Map<Long, FakeLock> locks = new TreeMap<>();
   private LongConsumer onCommit = txn -> {};
   private long lastTxn;
   private long lastLock;
 
   private record Component(long txn, Target target, long writeId) {}
 
-  private record HeldLock(
+  private record FakeLock(
       long txn, String name, Optional<TableName> table, String agent, Instant beat) {}
 
   FakeTransactions(Clock clock) {
@@ -58,7 +60,7 @@ public final class FakeTransactions implements Transactions, Leases {
     txns.add(txn);
     record(txn, Target.of(table), txns.size());
     locks.put(
-        ++lastLock, new HeldLock(txn, "shared-" + txn, Optional.of(table), "", clock.instant()));
+        ++lastLock, new FakeLock(txn, "shared-" + txn, Optional.of(table), "", clock.instant()));
     return txn;
   }
 
@@ -137,20 +139,32 @@ public final class FakeTransactions implements Transactions, Leases {
     }
     locks.put(
         ++lastLock,
-        new HeldLock(txn, target.toString(), Optional.of(target.table()), agent, clock.instant()));
+        new FakeLock(txn, target.toString(), Optional.of(target.table()), agent, clock.instant()));
     return check(new Lock(lastLock, false));
   }
 
   @Override
-  public Map<Long, Set<TableName>> lockedTables() {
-    Map<Long, Set<TableName>> tables = new HashMap<>();
-    locks
-        .values()
-        .forEach(
-            l ->
-                l.table.ifPresent(
-                    t -> tables.computeIfAbsent(l.txn, txn -> new HashSet<>()).add(t)));
-    return tables;
+  public List<HeldLock> locks() {
+    return locks.entrySet().stream()
+        .map(
+            held -> {
+              FakeLock lock = held.getValue();
+              return new HeldLock(
+                  held.getKey(),
+                  lock.table.map(TableName::database).orElse("none"),
+                  lock.table.map(TableName::table),
+                  Optional.empty(),
+                  "ACQUIRED",
+                  "SHARED_READ",
+                  OptionalLong.empty(),
+                  lock.txn > 0 ? OptionalLong.of(lock.txn) : OptionalLong.empty(),
+                  Optional.of(lock.beat),
+                  Optional.empty(),
+                  "user",
+                  "host",
+                  Optional.of(lock.agent));
+            })
+        .toList();
   }
 
   @Override
@@ -205,14 +219,14 @@ public final class FakeTransactions implements Transactions, Leases {
     if (!holders(name).isEmpty()) {
       return OptionalLong.empty();
     }
-    locks.put(++lastLock, new HeldLock(0, name, Optional.empty(), agent, clock.instant()));
+    locks.put(++lastLock, new FakeLock(0, name, Optional.empty(), agent, clock.instant()));
     return OptionalLong.of(lastLock);
   }
 
   @Override
   public boolean renew(long id) {
     return locks.computeIfPresent(
-            id, (key, l) -> new HeldLock(l.txn, l.name, l.table, l.agent, clock.instant()))
+            id, (key, l) -> new FakeLock(l.txn, l.name, l.table, l.agent, clock.instant()))
         != null;
   }
 

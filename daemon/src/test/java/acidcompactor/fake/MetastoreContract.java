@@ -50,7 +50,7 @@ public interface MetastoreContract {
 
   private Claim claim(TableName table) throws IOException {
     metastore().queue().submit(request(table), "test").orElseThrow();
-    return metastore().queue().claim("worker").orElseThrow();
+    return metastore().queue().claim("worker", Optional.empty()).orElseThrow();
   }
 
   @Test
@@ -79,7 +79,7 @@ public interface MetastoreContract {
     Claim claim = claim(table);
 
     assertThat(claim.request()).isEqualTo(request(table));
-    assertThat(queue.claim("other")).isEmpty();
+    assertThat(queue.claim("other", Optional.empty())).isEmpty();
     assertThat(queue.submit(request(table), "test")).isEmpty();
     QueueEntry entry = queue.find(claim.id()).orElseThrow();
     assertThat(entry.worker()).contains("worker");

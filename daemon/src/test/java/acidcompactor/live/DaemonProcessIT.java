@@ -1,6 +1,6 @@
 package acidcompactor.live;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static acidcompactor.fake.Patience.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import acidcompactor.metastore.QueueEntry;
@@ -9,14 +9,10 @@ import acidcompactor.metastore.TableName;
 import acidcompactor.metastore.Target;
 import acidcompactor.model.CompactionType;
 import acidcompactor.testing.Folders;
-import java.io.InputStream;
-import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 
 class DaemonProcessIT extends LiveHive {
@@ -40,6 +36,7 @@ class DaemonProcessIT extends LiveHive {
     Files.writeString(file, "damaged");
     Map<String, Integer> files = Folders.fingerprint(directory());
     settings.put("hive.compactor.worker.max.sleep.time", "500ms");
+    settings.put("acid.compactor.lease.timeout", "12s");
 
     try (Relay relay = new Relay(sandbox.metastoreUri());
         Launched daemon =
@@ -51,7 +48,13 @@ class DaemonProcessIT extends LiveHive {
                 "--metastore",
                 relay.uri())) {
       eventually("it complains", () -> daemon.log().contains("Cannot reach the metastore"));
+      assertThat(Http.get(daemon.port(), "/healthz").status()).isEqualTo(200);
+      assertThat(Http.get(daemon.port(), "/readyz"))
+          .matches(
+              reply ->
+                  reply.status() == 503 && reply.body().contains("Cannot reach the metastore"));
       relay.setUp(true);
+      eventually("it is ready", () -> Http.get(daemon.port(), "/readyz").status() == 200);
 
       assertThat(outcomeOf("absent")).startsWith("refused: There is no table");
       assertThat(outcomeOf("plain")).startsWith("refused").contains("not transactional");
@@ -65,15 +68,11 @@ class DaemonProcessIT extends LiveHive {
       assertThat(daemon.log())
           .containsPattern("\\[table=" + t + ", compaction=\\d+] Published")
           .doesNotContain("\tat ");
-      Matcher url = Pattern.compile("http://127.0.0.1:\\d+/metrics").matcher(daemon.log());
-      assertThat(url.find()).isTrue();
-      try (InputStream metrics = URI.create(url.group()).toURL().openStream()) {
-        assertThat(new String(metrics.readAllBytes(), UTF_8))
-            .contains(
-                "acid_compactor_compactions_total{outcome=\"compacted\",type=\"major\"} 1.0",
-                "acid_compactor_compactions_total{outcome=\"refused\",type=\"major\"} 2.0",
-                "acid_compactor_rows_total{direction=\"out\"} 3.0");
-      }
+      assertThat(Http.get(daemon.port(), "/metrics").body())
+          .contains(
+              "acid_compactor_compactions_total{outcome=\"compacted\",type=\"major\"} 1.0",
+              "acid_compactor_compactions_total{outcome=\"refused\",type=\"major\"} 2.0",
+              "acid_compactor_rows_total{direction=\"out\"} 3.0");
 
       daemon.process().destroy();
       assertThat(daemon.succeeds()).contains("Stopped.");

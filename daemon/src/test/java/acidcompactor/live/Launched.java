@@ -1,14 +1,18 @@
 package acidcompactor.live;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import acidcompactor.fake.Patience;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The launcher, run as an operator runs it. */
@@ -51,5 +55,27 @@ record Launched(Process process, Path output) implements AutoCloseable {
   @Override
   public void close() {
     process.destroyForcibly().onExit().join();
+  }
+
+  /** The port of a daemon's dashboard, once it has logged one. */
+  int port() throws Exception {
+    Pattern url = Pattern.compile("127.0.0.1:(\\d+)\\\\?/metrics");
+    Patience.eventually("it listens", () -> url.matcher(log()).find());
+    return Integer.parseInt(url.matcher(log()).results().findFirst().orElseThrow().group(1));
+  }
+
+  /** Runs another program, which must succeed, and returns its standard output. */
+  static String program(String input, Object... command) throws Exception {
+    Path errors = Files.createTempFile(Path.of("target"), "program", ".log");
+    Process process =
+        new ProcessBuilder(Stream.of(command).map(Object::toString).toList())
+            .redirectError(errors.toFile())
+            .start();
+    try (OutputStream in = process.getOutputStream()) {
+      in.write(input.getBytes(UTF_8));
+    }
+    String output = new String(process.getInputStream().readAllBytes(), UTF_8);
+    assertThat(process.waitFor()).as("%s%s", output, Files.readString(errors)).isZero();
+    return output;
   }
 }

@@ -27,7 +27,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
-import java.time.Duration;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
@@ -184,10 +183,20 @@ abstract class LiveHive {
   }
 
   Cli sql(String statement, String... options) {
-    return Cli.run(
-        Stream.concat(
-                Stream.of("sql", statement, "--conf", sandbox.confDirectory()), Stream.of(options))
-            .toArray());
+    return cli(Stream.concat(Stream.of("sql", statement), Stream.of(options)).toArray());
+  }
+
+  Cli cli(Object... args) {
+    return Cli.run(withSite(args));
+  }
+
+  Object[] withSite(Object... args) {
+    return Stream.of(
+            Stream.of(args),
+            Stream.<Object>of("--conf", sandbox.confDirectory()),
+            settings.entrySet().stream().<Object>map(setting -> "--set=" + setting))
+        .flatMap(words -> words)
+        .toArray();
   }
 
   /** Requests a compaction of every partition, and has it done but not cleaned. */
@@ -263,17 +272,5 @@ abstract class LiveHive {
     return Folders.names(directory().resolve(partition)).stream()
         .map(name -> name.replaceAll("_v\\d+$", "_v"))
         .toList();
-  }
-
-  interface Condition {
-    boolean holds() throws Exception;
-  }
-
-  static void eventually(String what, Condition condition) throws Exception {
-    long deadline = System.nanoTime() + Duration.ofSeconds(90).toNanos();
-    while (!condition.holds()) {
-      assertThat(System.nanoTime()).as("waiting until " + what).isLessThan(deadline);
-      Thread.sleep(100);
-    }
   }
 }

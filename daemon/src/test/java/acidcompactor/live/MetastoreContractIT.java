@@ -1,5 +1,7 @@
 package acidcompactor.live;
 
+import static acidcompactor.fake.Patience.eventually;
+
 import acidcompactor.fake.MetastoreContract;
 import acidcompactor.metastore.Metastore;
 import acidcompactor.metastore.TableName;

@@ -40,8 +40,9 @@ class RequestsIT extends LiveHive {
       assertThat(names("")).contains("base_0000002_v");
 
       clean();
-      sql("alter table " + t + " compact 'minor' and wait")
-          .fails(1, "Skipped", "at most one delta");
+      assertThat(sql("alter table " + t + " compact 'minor' and wait").succeeds().out())
+          .contains("Skipped", "at most one delta");
+      assertThat(sql("show compactions " + t + " state 'skipped'").lines()).hasSize(2);
       sql("alter table " + t + " compact 'rebalance' and wait").fails(1, "refused", "POOL");
     }
   }

@@ -1,5 +1,6 @@
 package acidcompactor.live;
 
+import static acidcompactor.fake.Patience.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -61,10 +62,10 @@ final class Trino implements AutoCloseable {
             .redirectOutput(log.toFile())
             .start();
     Runtime.getRuntime().addShutdownHook(new Thread(this::close));
-    LiveHive.eventually(
+    eventually(
         "Trino has started, as told in " + log,
         () -> !server.isAlive() || Files.readString(log).contains("SERVER STARTED"));
-    LiveHive.eventually(
+    eventually(
         "Trino has found its worker",
         () ->
             !query("system", "select 1 from system.runtime.nodes where state = 'active'")

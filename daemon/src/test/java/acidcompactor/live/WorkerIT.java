@@ -1,5 +1,6 @@
 package acidcompactor.live;
 
+import static acidcompactor.fake.Patience.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import acidcompactor.metastore.Transaction;

@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -51,7 +52,8 @@ class CleanerTest extends FakeSite {
   @Test
   void f14ALongCompactionOfOneTableHoldsUpNoOther() throws IOException {
     requested("slow", Map.of());
-    CompactionQueue.Claim slow = metastore.queue().claim("another daemon").orElseThrow();
+    CompactionQueue.Claim slow =
+        metastore.queue().claim("another daemon", Optional.empty()).orElseThrow();
     metastore
         .queue()
         .recordStart(slow, metastore.transactions().openCompaction("another daemon"), 2);

@@ -33,14 +33,21 @@ abstract class FakeSite {
   Metastore seen = metastore;
   FaultyFileSystem.Fault fault = (operation, path) -> {};
 
+  boolean denied;
   @TempDir Path root;
 
   Services services() {
-    Config config = new Config(List.of(new Config.Layer("the test", settings)));
+    Config config = new Config(List.of(new Config.Layer("the test", Map.copyOf(settings))));
     return new Services(
         seen,
         FaultyFileSystem.over(
-            config.fileSystems(), (operation, path) -> fault.before(operation, path)),
+            path -> {
+              if (denied) {
+                throw new IOException("permission denied for hive on " + path);
+              }
+              return config.fileSystems().locate(path);
+            },
+            (operation, path) -> fault.before(operation, path)),
         config,
         clock,
         new Metrics(new SimpleMeterRegistry()),

@@ -24,7 +24,7 @@ class HazardsTest extends FakeSite {
         (operation, path) -> {
           if (operation.equals("sync") && path.getName().startsWith("bucket_")) {
             metastore.requeue(1);
-            metastore.queue().claim("another worker");
+            metastore.queue().claim("another worker", Optional.empty());
           }
         };
 
@@ -106,14 +106,15 @@ class HazardsTest extends FakeSite {
     QueueEntry first = metastore.queue().all().get(0);
     for (int i = 0; i < 2; i++) {
       HandBack.claimed(
-          services(), metastore.queue().claim("worker").orElseThrow(), "It was stopped.");
+          services(),
+          metastore.queue().claim("worker", Optional.empty()).orElseThrow(),
+          "It was stopped.");
     }
     List<QueueEntry> handedBack = metastore.queue().of(table).subList(0, 2);
-    assertThat(new History(handedBack).suspendedBy(services().config(), clock.instant())).isEmpty();
+    assertThat(new History(handedBack).suspension(services().config(), clock.instant())).isEmpty();
     once(Role.WORKER);
 
-    QueueEntry end =
-        new Requests(metastore, services().config(), services().identity()).await(first);
+    QueueEntry end = new Requests(services()).await(first, entry -> {});
 
     assertThat(List.of(end.id(), end.state()))
         .containsExactly(3L, QueueEntry.State.READY_FOR_CLEANING);

@@ -41,7 +41,8 @@ class TakeOverTest extends FakeSite {
   @Test
   void f17ASlowWorkerIsLeftAloneAndASilentOneIsReplaced() throws IOException {
     requested("t", Map.of());
-    CompactionQueue.Claim claim = metastore.queue().claim("elsewhere").orElseThrow();
+    CompactionQueue.Claim claim =
+        metastore.queue().claim("elsewhere", Optional.empty()).orElseThrow();
     long txn = metastore.transactions().openCompaction("elsewhere");
     metastore.queue().recordStart(claim, txn, 2);
     Recovery recovery = new Recovery(services());
@@ -84,7 +85,8 @@ class TakeOverTest extends FakeSite {
   @Test
   void aTransactionThatOutlivesItsFailedEntryIsAborted() throws IOException {
     requested("t", Map.of());
-    CompactionQueue.Claim claim = metastore.queue().claim("elsewhere").orElseThrow();
+    CompactionQueue.Claim claim =
+        metastore.queue().claim("elsewhere", Optional.empty()).orElseThrow();
     long txn = metastore.transactions().openCompaction("elsewhere");
     metastore.queue().recordStart(claim, txn, 2);
     metastore.queue().markFailed(claim, "and then it was killed");

@@ -18,6 +18,7 @@ import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.IOException;
 import java.time.Clock;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
@@ -45,7 +46,7 @@ final class SimulatedDaemon {
         new Services(metastore, path -> new Location(fs, path), config, clock, METRICS, identity);
     recovery = new Recovery(services);
     initiator = new Initiator(services);
-    worker = new Worker(services, COMPACTOR, TIMER, () -> false, "worker");
+    worker = new Worker(services, COMPACTOR, TIMER, () -> false, "worker", Optional.empty());
     cleaner = new Cleaner(services);
   }
 

@@ -29,7 +29,8 @@ public final class InitiatorPasses {
   private static final Pattern PASS =
       Pattern.compile("pass took (\\d+) ms, (\\d+) metastore calls and (\\d+) listings");
   private static final List<String> KINDS = List.of("first", "idle", "one-write");
-  private static final int PARTITIONS_A_CALL = 1000;
+  // With many more, Derby overflows its stack.
+  private static final int PARTITIONS_A_CALL = 100;
 
   private final Site site;
   private final Repeats repeats;

@@ -26,10 +26,9 @@ public final class Site implements AutoCloseable {
       Map.of(
           // Both kinds of worker read this. Hive's default would have a request wait ten seconds.
           "hive.compactor.worker.sleep.time", "20ms",
-          // These two save Hive time.
-          "hive.compactor.gather.stats", "false",
-          "tez.am.inline.task.execution.max-tasks",
-              Integer.toString(Runtime.getRuntime().availableProcessors()));
+          // It saves Hive time. Running two Tez tasks at once would too, but in one JVM they lose
+          // rows.
+          "hive.compactor.gather.stats", "false");
 
   private final Path checkout;
   private final Path home;

@@ -26,7 +26,7 @@ public record Report(Repeats repeats, List<Result> results) {
   private static final int TEXT_COLUMNS = 2;
   private static final double MEGABYTE = 1e6;
 
-  public String table() {
+  public String rows() {
     List<List<String>> rows = new ArrayList<>(List.of(HEADINGS));
     for (Result result : results) {
       rows.add(
@@ -48,7 +48,11 @@ public record Report(Repeats repeats, List<Result> results) {
                                   figure.getValue() < 100 ? "%.2f" : "%.0f", figure.getValue()))
                   .collect(Collectors.joining(", "))));
     }
-    StringBuilder text = new StringBuilder(aligned(rows));
+    return aligned(rows);
+  }
+
+  public String table() {
+    StringBuilder text = new StringBuilder(rows());
     text.append(
         "%nMedians; runs: %d, scale: %s, cores: %d, Java %s. The rows of every run were checked.%n"
             .formatted(repeats.runs(), repeats.scale(), cores(), Runtime.version()));

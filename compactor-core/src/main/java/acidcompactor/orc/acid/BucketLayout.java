@@ -16,16 +16,16 @@ import java.util.Optional;
  * key, so insert files almost never interleave, and a compaction is concatenation minus deletes.
  */
 final class BucketLayout {
-  private final RewriteContext context;
+  private final ReadContext context;
   private final DeletedRows deleted;
   private final List<Piece> pieces = new ArrayList<>();
 
-  private BucketLayout(RewriteContext context, DeletedRows deleted) {
+  private BucketLayout(ReadContext context, DeletedRows deleted) {
     this.context = context;
     this.deleted = deleted;
   }
 
-  static List<Piece> of(RewriteContext context, List<InputFile> inserts, DeletedRows deleted)
+  static List<Piece> of(ReadContext context, List<InputFile> inserts, DeletedRows deleted)
       throws IOException {
     BucketLayout layout = new BucketLayout(context, deleted);
     List<List<InputFile>> groups = overlappingGroups(inserts);

@@ -14,7 +14,7 @@ final class Deletes {
   private Deletes() {}
 
   /** Hands over the committed events, one file at a time, and returns how many were not. */
-  static long read(RewriteContext context, List<InputFile> files, DeleteEvent.Sink sink)
+  static long read(ReadContext context, List<InputFile> files, DeleteEvent.Sink sink)
       throws IOException {
     TypeDescription keys = Events.keysOnly();
     EventBatch batch = new EventBatch(keys.createRowBatch());

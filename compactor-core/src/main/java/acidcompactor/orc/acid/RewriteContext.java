@@ -14,4 +14,5 @@ record RewriteContext(
     OutputFormat format,
     WriteIds writeIds,
     TaskPool pool,
-    Progress progress) {}
+    Progress progress)
+    implements ReadContext {}

@@ -1,7 +1,10 @@
 package acidcompactor.cli.sql;
 
+import acidcompactor.metastore.PartitionNames;
 import acidcompactor.metastore.Request;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** A statement that we can run. */
 public sealed interface Statement {
@@ -13,6 +16,39 @@ public sealed interface Statement {
   record Compact(Request request, Map<String, String> partition, boolean await)
       implements Statement {}
 
-  /** {@code SHOW COMPACTIONS}. */
-  record ShowCompactions() implements Statement {}
+  /**
+   * {@code SHOW COMPACTIONS}.
+   *
+   * @param filters the value that some columns must have
+   */
+  record ShowCompactions(
+      Scope scope, Map<QueueColumn, String> filters, List<Order> order, long limit)
+      implements Statement {}
+
+  /** {@code SHOW TRANSACTIONS}. */
+  record ShowTransactions() implements Statement {}
+
+  /** {@code SHOW LOCKS}. */
+  record ShowLocks(Scope scope) implements Statement {}
+
+  /** {@code ABORT TRANSACTIONS}. */
+  record AbortTransactions(List<Long> ids) implements Statement {}
+
+  /** {@code ABORT COMPACTIONS}. */
+  record AbortCompactions(List<Long> ids) implements Statement {}
+
+  /** One key of an {@code ORDER BY}. */
+  record Order(QueueColumn column, boolean descending) {}
+
+  /** Everything, or one database, table or set of partitions. */
+  record Scope(Optional<String> database, Optional<String> table, Map<String, String> partition) {
+    public static final Scope ALL = new Scope(Optional.empty(), Optional.empty(), Map.of());
+
+    public boolean includes(
+        String inDatabase, Optional<String> inTable, Optional<String> inPartition) {
+      return database.orElse(inDatabase).equals(inDatabase)
+          && (table.isEmpty() || table.equals(inTable))
+          && PartitionNames.has(inPartition.orElse(""), partition);
+    }
+  }
 }

@@ -1,182 +1,250 @@
 package acidcompactor.cli.sql;
 
 import acidcompactor.metastore.PartitionNames;
+import acidcompactor.metastore.QueueEntry;
 import acidcompactor.metastore.Request;
 import acidcompactor.metastore.TableName;
 import acidcompactor.metastore.Target;
 import acidcompactor.model.CompactionType;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Hive's grammar for the statements that concern compaction. */
 public final class StatementParser {
-  private final String script;
-  private final List<Token> tokens;
-  private int at;
+  /** The most characters that a script may have. */
+  public static final int LONGEST_SCRIPT = 1 << 20;
+
+  private static final String STATEMENTS =
+      "ALTER TABLE ... COMPACT, SHOW, ABORT or USE (send other SQL to Hive)";
+  private static final List<String> TYPES = List.of("major", "minor", "rebalance");
+  private static final List<String> STATES =
+      Stream.concat(
+              Stream.of(QueueEntry.State.values()).map(Object::toString),
+              Stream.of("skipped", "handed back"))
+          .toList();
+  private static final Map<String, QueueColumn> FILTERS =
+      Map.of(
+          "POOL",
+          QueueColumn.POOL,
+          "TYPE",
+          QueueColumn.TYPE,
+          "STATE",
+          QueueColumn.STATE,
+          "STATUS",
+          QueueColumn.STATE);
+
+  private final Tokens tokens;
   private String database = "default";
 
   private StatementParser(String script) {
-    this.script = script;
-    this.tokens = Lexer.tokens(script);
+    this.tokens = new Tokens(script);
   }
 
   public static List<Statement> parse(String script) {
-    StatementParser parser = new StatementParser(script);
+    if (script.length() > LONGEST_SCRIPT) {
+      throw new SyntaxException("The script is larger than 1 MiB. Split it.");
+    }
+    return new StatementParser(script).statements();
+  }
+
+  private List<Statement> statements() {
     List<Statement> statements = new ArrayList<>();
-    while (parser.peek().kind() != Token.Kind.END) {
-      if (!parser.accept(";")) {
-        parser.statement().ifPresent(statements::add);
-        if (parser.peek().kind() != Token.Kind.END && !parser.peek().is(";")) {
-          throw parser.expected("the end of the statement");
-        }
+    boolean empty = true;
+    while (tokens.peek().kind() != Token.Kind.END) {
+      if (tokens.accept(";")) {
+        continue;
+      }
+      empty = false;
+      if (tokens.accept("USE")) {
+        database = tokens.name();
+      } else {
+        statements.add(statement());
+      }
+      if (!tokens.isAtEndOfStatement()) {
+        throw tokens.expected("the end of the statement");
       }
     }
-    if (statements.isEmpty()) {
-      throw parser.expected("ALTER TABLE ... COMPACT or SHOW COMPACTIONS");
+    if (empty) {
+      throw tokens.expected(STATEMENTS);
     }
     return statements;
   }
 
-  private Optional<Statement> statement() {
-    if (accept("USE")) {
-      database = name();
-      return Optional.empty();
+  private Statement statement() {
+    if (tokens.accept("ALTER", "TABLE")) {
+      return compact();
     }
-    if (accept("SHOW")) {
-      expect("COMPACTIONS");
-      return Optional.of(new Statement.ShowCompactions());
+    if (tokens.accept("SHOW")) {
+      return show();
     }
-    if (!accept("ALTER")) {
-      throw expected("ALTER TABLE ... COMPACT or SHOW COMPACTIONS (send other SQL to Hive)");
+    if (!tokens.accept("ABORT")) {
+      throw tokens.expected(STATEMENTS);
     }
-    expect("TABLE");
-    TableName table = tableName();
-    Map<String, String> partition =
-        accept("PARTITION") ? pairs(() -> name().toLowerCase(Locale.ROOT), this::value) : Map.of();
-    expect("COMPACT");
-    Optional<CompactionType> type = type();
-    boolean await = accept("AND");
-    if (await) {
-      expect("WAIT");
+    if (tokens.accept("TRANSACTIONS")) {
+      return new Statement.AbortTransactions(ids());
     }
-    Optional<String> pool = accept("POOL") ? Optional.of(string()) : Optional.empty();
-    Map<String, String> properties = Map.of();
-    if (accept("WITH")) {
-      expect("OVERWRITE");
-      expect("TBLPROPERTIES");
-      properties = pairs(this::string, this::string);
+    if (tokens.accept("COMPACTIONS")) {
+      return new Statement.AbortCompactions(ids());
     }
-    return Optional.of(
-        new Statement.Compact(
-            new Request(Target.of(table), type, pool, properties), partition, await));
+    throw tokens.expected("TRANSACTIONS or COMPACTIONS");
   }
 
-  private Optional<CompactionType> type() {
-    String text = peek().kind() == Token.Kind.STRING ? peek().text() : "";
-    if (text.equalsIgnoreCase("rebalance")) {
-      at++;
-      return Optional.empty();
+  private Statement compact() {
+    TableName table = tableName();
+    Map<String, String> partition = partition();
+    tokens.expect("COMPACT");
+    String typeName = tokens.oneOf(TYPES, "'major' or 'minor', in quotes");
+    Optional<CompactionType> type =
+        Stream.of(CompactionType.values())
+            .filter(known -> known.name().equalsIgnoreCase(typeName))
+            .findFirst();
+    if (tokens.peek().is("CLUSTERED") || tokens.peek().is("ORDER")) {
+      throw tokens.problemAt(
+          tokens.peek(),
+          "only Hive's own workers rebalance or sort. Send this to Hive, with the POOL of one of"
+              + " them.");
     }
-    for (CompactionType type : CompactionType.values()) {
-      if (text.equalsIgnoreCase(type.name())) {
-        at++;
-        return Optional.of(type);
-      }
+    boolean await = tokens.accept("AND", "WAIT");
+    Optional<String> pool = tokens.accept("POOL") ? Optional.of(tokens.string()) : Optional.empty();
+    await = await || tokens.accept("AND", "WAIT");
+    Map<String, String> properties =
+        tokens.accept("WITH", "OVERWRITE", "TBLPROPERTIES")
+            ? pairs(tokens::string, tokens::string)
+            : Map.of();
+    return new Statement.Compact(
+        new Request(Target.of(table), type, pool, properties), partition, await);
+  }
+
+  private Statement show() {
+    if (tokens.accept("COMPACTIONS")) {
+      return showCompactions();
     }
-    throw expected("'major' or 'minor', in quotes");
+    if (tokens.accept("TRANSACTIONS")) {
+      return new Statement.ShowTransactions();
+    }
+    if (!tokens.accept("LOCKS")) {
+      throw tokens.expected("COMPACTIONS, TRANSACTIONS or LOCKS");
+    }
+    Statement.Scope scope =
+        tokens.isAtEndOfStatement() || tokens.peek().is("EXTENDED") ? Statement.Scope.ALL : scope();
+    tokens.accept("EXTENDED");
+    return new Statement.ShowLocks(scope);
+  }
+
+  private Statement showCompactions() {
+    Map<QueueColumn, String> filters = new EnumMap<>(QueueColumn.class);
+    Statement.Scope scope = Statement.Scope.ALL;
+    if (tokens.accept("COMPACTIONID", "=")) {
+      filters.put(QueueColumn.ID, QueueColumn.sortable(tokens.number()));
+    } else if (!tokens.isAtEndOfStatement()
+        && nextFilter().isEmpty()
+        && !tokens.peek().is("ORDER")
+        && !tokens.peek().is("LIMIT")) {
+      scope = scope();
+    }
+    for (Optional<QueueColumn> column = nextFilter(); column.isPresent(); column = nextFilter()) {
+      tokens.next();
+      filters.put(
+          column.get(),
+          switch (column.get()) {
+            case TYPE -> tokens.oneOf(TYPES, "one of " + TYPES);
+            case STATE -> tokens.oneOf(STATES, "one of " + STATES);
+            default -> tokens.string();
+          });
+    }
+    List<Statement.Order> order = new ArrayList<>();
+    for (boolean more = tokens.accept("ORDER", "BY"); more; more = tokens.accept(",")) {
+      QueueColumn column =
+          QueueColumn.named(tokens.peek().text())
+              .filter(found -> order.stream().noneMatch(key -> key.column() == found))
+              .orElseThrow(
+                  () -> tokens.expected("a further column among " + List.of(QueueColumn.values())));
+      tokens.next();
+      order.add(new Statement.Order(column, !tokens.accept("ASC") && tokens.accept("DESC")));
+    }
+    return new Statement.ShowCompactions(
+        scope, filters, order, tokens.accept("LIMIT") ? tokens.number() : Long.MAX_VALUE);
+  }
+
+  /** Without a string after it, such a word is a table's name. */
+  private Optional<QueueColumn> nextFilter() {
+    return FILTERS.entrySet().stream()
+        .filter(
+            filter ->
+                tokens.peek().is(filter.getKey())
+                    && tokens.peekFurther().kind() == Token.Kind.STRING)
+        .map(Map.Entry::getValue)
+        .findFirst();
+  }
+
+  private Statement.Scope scope() {
+    if (tokens.accept("DATABASE") || tokens.accept("SCHEMA")) {
+      return new Statement.Scope(Optional.of(tokens.name()), Optional.empty(), Map.of());
+    }
+    TableName table = tableName();
+    return new Statement.Scope(
+        Optional.of(table.database()), Optional.of(table.table()), partition());
+  }
+
+  private List<Long> ids() {
+    List<Long> ids = new ArrayList<>();
+    do {
+      ids.add(tokens.number());
+    } while (tokens.accept(",") || !tokens.isAtEndOfStatement());
+    return ids;
   }
 
   private TableName tableName() {
-    String first = name();
-    if (accept(".")) {
-      return new TableName(first, name());
+    String first = tokens.name();
+    if (tokens.accept(".")) {
+      return new TableName(first, tokens.name());
     }
     // Hive also takes `db.table` in one pair of quotes.
     String[] parts = first.split("\\.", 2);
     return parts.length == 2 ? new TableName(parts[0], parts[1]) : new TableName(database, first);
   }
 
+  private Map<String, String> partition() {
+    return tokens.accept("PARTITION") ? pairs(tokens::name, this::value) : Map.of();
+  }
+
   private Map<String, String> pairs(Supplier<String> keys, Supplier<String> values) {
     Map<String, String> pairs = new LinkedHashMap<>();
-    expect("(");
+    tokens.expect("(");
     do {
-      int offset = peek().offset();
+      Token first = tokens.peek();
       String key = keys.get();
-      expect("=");
+      tokens.expect("=");
       if (pairs.put(key, values.get()) != null) {
-        throw SyntaxException.at(script, offset, key + " is given twice.");
+        throw tokens.problemAt(first, key + " is given twice.");
       }
-    } while (accept(","));
-    expect(")");
+    } while (tokens.accept(","));
+    tokens.expect(")");
     return pairs;
   }
 
   /** A partition value, as the metastore spells it. */
   private String value() {
-    if (peek().kind() == Token.Kind.STRING || accept("DATE") || accept("TIMESTAMP")) {
-      String text = string();
+    if (tokens.peek().kind() == Token.Kind.STRING
+        || tokens.accept("DATE")
+        || tokens.accept("TIMESTAMP")) {
+      String text = tokens.string();
       return text.isEmpty() ? PartitionNames.NULL_VALUE : text;
     }
-    if (accept("NULL")) {
+    if (tokens.accept("NULL")) {
       return PartitionNames.NULL_VALUE;
     }
-    if (peek().is("TRUE") || peek().is("FALSE")) {
-      return tokens.get(at++).text().toLowerCase(Locale.ROOT);
+    if (tokens.peek().is("TRUE") || tokens.peek().is("FALSE")) {
+      return tokens.name();
     }
-    String number = (accept("-") ? "-" : "") + digits();
-    return accept(".") ? number + "." + digits() : number;
-  }
-
-  private String digits() {
-    if (peek().kind() != Token.Kind.WORD || !peek().text().matches("\\d+")) {
-      throw expected("a quoted value or a number");
-    }
-    return tokens.get(at++).text();
-  }
-
-  private String name() {
-    Token token = peek();
-    if (token.text().isEmpty()
-        || (token.kind() != Token.Kind.WORD && token.kind() != Token.Kind.QUOTED_NAME)) {
-      throw expected("a name");
-    }
-    at++;
-    return token.text();
-  }
-
-  private String string() {
-    if (peek().kind() != Token.Kind.STRING) {
-      throw expected("a quoted string");
-    }
-    return tokens.get(at++).text();
-  }
-
-  private Token peek() {
-    return tokens.get(at);
-  }
-
-  private boolean accept(String word) {
-    boolean found = peek().is(word);
-    at += found ? 1 : 0;
-    return found;
-  }
-
-  private void expect(String word) {
-    if (!accept(word)) {
-      throw expected(word);
-    }
-  }
-
-  private SyntaxException expected(String what) {
-    Token token = peek();
-    String text = token.text().substring(0, Math.min(40, token.text().length()));
-    String found = token.kind() == Token.Kind.END ? "nothing" : "'" + text + "'";
-    return SyntaxException.at(
-        script, token.offset(), "expected " + what + ", but found " + found + ".");
+    String what = "a quoted value or a number";
+    String number = (tokens.accept("-") ? "-" : "") + tokens.digits(what);
+    return tokens.accept(".") ? number + "." + tokens.digits(what) : number;
   }
 }

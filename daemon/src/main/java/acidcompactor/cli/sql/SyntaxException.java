@@ -12,7 +12,20 @@ public final class SyntaxException extends RuntimeException {
     String before = script.substring(0, offset);
     long line = 1 + before.chars().filter(c -> c == '\n').count();
     int column = offset - before.lastIndexOf('\n');
+    int from = Math.max(offset - column + 1, offset - 60);
+    String excerpt =
+        script.substring(from, Math.min(script.length(), offset + 20)).split("\n", 2)[0];
     return new SyntaxException(
-        "Syntax error at line " + line + ", column " + column + ": " + problem);
+        "Syntax error at line %d, column %d: %s\n  %s\n  %s^"
+            .formatted(
+                line,
+                column,
+                printable(problem),
+                printable(excerpt).stripTrailing(),
+                " ".repeat(offset - from)));
+  }
+
+  private static String printable(String text) {
+    return text.replaceAll("[\\p{Cc}\\p{Cf}]", " ");
   }
 }

@@ -78,12 +78,13 @@ final class QueueTypes {
                     text(row.getInitiatorId()),
                     new QueueEntry.Times(
                         time(row.getEnqueueTime()), time(row.getStart()), time(row.getEndTime())),
-                    row.getTxnId() > 0 ? OptionalLong.of(row.getTxnId()) : OptionalLong.empty(),
+                    id(row.getTxnId()),
                     // Despite its name, this field holds the highest write id.
                     row.getHightestTxnId(),
                     time(row.getCommitTime())
                         .map(time -> new QueueEntry.Commit(time, row.getNextTxnId())),
-                    text(row.getErrorMessage())));
+                    text(row.getErrorMessage()),
+                    text(row.getHadoopJobId()).filter(note -> !note.equals("None"))));
   }
 
   /** Decodes {@code count:} followed by {@code length:text} for each key and value. */
@@ -115,11 +116,15 @@ final class QueueTypes {
     return new Target(new TableName(database, table), text(partition));
   }
 
-  private static Optional<String> text(@Nullable String value) {
+  static OptionalLong id(long number) {
+    return number > 0 ? OptionalLong.of(number) : OptionalLong.empty();
+  }
+
+  static Optional<String> text(@Nullable String value) {
     return Optional.ofNullable(value).filter(text -> !text.isEmpty());
   }
 
-  private static Optional<Instant> time(long millis) {
+  static Optional<Instant> time(long millis) {
     return millis > 0 ? Optional.of(Instant.ofEpochMilli(millis)) : Optional.empty();
   }
 }

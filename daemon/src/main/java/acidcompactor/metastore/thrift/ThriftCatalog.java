@@ -55,6 +55,17 @@ final class ThriftCatalog implements Catalog {
   }
 
   @Override
+  public String version() throws MetastoreException {
+    return connections.read("give its version", client -> client.getVersion());
+  }
+
+  @Override
+  public Optional<String> serverSetting(String key) throws MetastoreException {
+    return Optional.of(connections.read("give " + key, client -> client.get_config_value(key, "")))
+        .filter(value -> !value.isBlank());
+  }
+
+  @Override
   public List<String> databases() throws MetastoreException {
     return connections.read("list its databases", client -> client.get_all_databases());
   }

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Consumer;
+import org.apache.hadoop.hive.metastore.api.AbortCompactionRequest;
 import org.apache.hadoop.hive.metastore.api.CompactionInfoStruct;
 import org.apache.hadoop.hive.metastore.api.CompactionRequest;
 import org.apache.hadoop.hive.metastore.api.CompactionResponse;
@@ -87,8 +88,24 @@ final class ThriftQueue implements CompactionQueue {
   }
 
   @Override
-  public Optional<Claim> claim(String worker) throws MetastoreException {
+  public boolean withdraw(long id) throws MetastoreException {
+    connections.change(
+        "abort compaction " + id,
+        client -> client.abort_Compactions(new AbortCompactionRequest(List.of(id))));
+    return find(id).filter(entry -> entry.state() == QueueEntry.State.ABORTED).isPresent();
+  }
+
+  @Override
+  public void note(Claim claim, String text) throws MetastoreException {
+    connections.change(
+        "note the progress of compaction " + claim.id(),
+        client -> client.set_hadoop_jobid(text, claim.id()));
+  }
+
+  @Override
+  public Optional<Claim> claim(String worker, Optional<String> pool) throws MetastoreException {
     FindNextCompactRequest request = new FindNextCompactRequest();
+    pool.ifPresent(request::setPoolName);
     request.setWorkerId(worker);
     request.setWorkerVersion(Identity.PREFIX + "-" + identity.version());
     return Optional.ofNullable(

@@ -3,6 +3,7 @@ package acidcompactor.metastore.thrift;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import acidcompactor.metastore.HeldLock;
 import acidcompactor.metastore.Identity;
 import acidcompactor.metastore.MetastoreException;
 import acidcompactor.metastore.TableName;
@@ -15,14 +16,12 @@ import acidcompactor.model.WriteIds;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.locks.Lock;
 import java.util.function.LongPredicate;
 import java.util.stream.Collectors;
 import org.apache.hadoop.hive.metastore.api.AbortTxnRequest;
@@ -180,19 +179,28 @@ final class ThriftTransactions implements Transactions {
   }
 
   @Override
-  public Map<Long, Set<TableName>> lockedTables() throws MetastoreException {
-    Map<Long, Set<TableName>> tables = new HashMap<>();
-    for (var lock :
-        connections
-            .read("show its locks", client -> client.show_locks(new ShowLocksRequest()))
-            .getLocks()) {
-      if (lock.getTxnid() > 0 && lock.isSetTablename()) {
-        tables
-            .computeIfAbsent(lock.getTxnid(), txn -> new HashSet<>())
-            .add(new TableName(lock.getDbname(), lock.getTablename()));
-      }
-    }
-    return tables;
+  public List<HeldLock> locks() throws MetastoreException {
+    return connections
+        .read("show its locks", client -> client.show_locks(new ShowLocksRequest()))
+        .getLocks()
+        .stream()
+        .map(
+            lock ->
+                new HeldLock(
+                    lock.getLockid(),
+                    lock.getDbname(),
+                    QueueTypes.text(lock.getTablename()),
+                    QueueTypes.text(lock.getPartname()),
+                    lock.getState().name(),
+                    lock.getType().name(),
+                    QueueTypes.id(lock.getBlockedByExtId()),
+                    QueueTypes.id(lock.getTxnid()),
+                    QueueTypes.time(lock.getLastheartbeat()),
+                    QueueTypes.time(lock.getAcquiredat()),
+                    lock.getUser(),
+                    lock.getHostname(),
+                    QueueTypes.text(lock.getAgentInfo())))
+        .toList();
   }
 
   @Override

@@ -38,7 +38,8 @@ class StatementParserTest {
                     Map.of("tblprops.orc.compress", "SNAPPY")),
                 Map.of("city", "Os'lo", "n", "-1.5", "f", "true"),
                 true),
-            new Statement.ShowCompactions());
+            new Statement.ShowCompactions(
+                Statement.Scope.ALL, Map.of(), List.of(), Long.MAX_VALUE));
   }
 
   @ParameterizedTest
@@ -52,11 +53,66 @@ class StatementParserTest {
           alter table t compact 'minor | column 23: this quote is never closed
           alter table t rename to u | column 15: expected COMPACT, but found 'rename'
           alter table t partition (a=1, A=2) compact 'minor' | column 31: a is given twice
+          show compactions state 'asleep' | column 24: expected one of
+          show compactions order by size | column 27: expected a further column
+          abort transactions | column 19: expected a number
+          abort compactions 99999999999999999999 | column 19: expected a number of up to 18 digits
           show compactions; drop table t | column 19: expected ALTER TABLE
           """)
   void pointsAtAnError(String script, String message) {
     assertThatThrownBy(() -> StatementParser.parse(script))
         .isInstanceOf(SyntaxException.class)
         .hasMessageContaining(message);
+  }
+
+  @Test
+  void readsTheOtherStatements() {
+    assertThat(
+            StatementParser.parse(
+                """
+                USE d; SHOW COMPACTIONS `type` PARTITION (p=1) POOL 'Big' TYPE 'MINOR' STATUS 'Ready For Cleaning'
+                  ORDER BY CC_TABLE DESC, starttime ASC LIMIT 3;
+                SHOW COMPACTIONS COMPACTIONID=7; SHOW LOCKS SCHEMA e EXTENDED; SHOW TRANSACTIONS;
+                ABORT TRANSACTIONS 0000007 8; ABORT COMPACTIONS 1, 2
+                """))
+        .containsExactly(
+            new Statement.ShowCompactions(
+                new Statement.Scope(Optional.of("d"), Optional.of("type"), Map.of("p", "1")),
+                Map.of(
+                    QueueColumn.POOL,
+                    "Big",
+                    QueueColumn.TYPE,
+                    "minor",
+                    QueueColumn.STATE,
+                    "ready for cleaning"),
+                List.of(
+                    new Statement.Order(QueueColumn.TABLE, true),
+                    new Statement.Order(QueueColumn.STARTED, false)),
+                3),
+            new Statement.ShowCompactions(
+                Statement.Scope.ALL,
+                Map.of(QueueColumn.ID, QueueColumn.sortable(7)),
+                List.of(),
+                Long.MAX_VALUE),
+            new Statement.ShowLocks(
+                new Statement.Scope(Optional.of("e"), Optional.empty(), Map.of())),
+            new Statement.ShowTransactions(),
+            new Statement.AbortTransactions(List.of(7L, 8L)),
+            new Statement.AbortCompactions(List.of(1L, 2L)));
+  }
+
+  @Test
+  void showsTheLineWithACaret() {
+    assertThatThrownBy(() -> StatementParser.parse("use d;\r\nshow lock;\r\n"))
+        .hasMessageContaining("line 2, column 6")
+        .hasMessageEndingWith("\n  show lock;\n       ^");
+  }
+
+  @Test
+  void refusesAScriptPastTheLimit() {
+    String longest = "show locks" + " ".repeat(StatementParser.LONGEST_SCRIPT - 10);
+
+    assertThat(StatementParser.parse(longest)).hasSize(1);
+    assertThatThrownBy(() -> StatementParser.parse(longest + " ")).hasMessageContaining("1 MiB");
   }
 }

@@ -17,6 +17,9 @@ import java.util.stream.Stream;
 record Installation(List<Path> ownJars, List<Path> libraries, List<Path> schemaScripts) {
   static Installation locate(Path checkout, HiveVersion hive) throws IOException {
     Path sandbox = checkout.toAbsolutePath().resolve("sandbox");
+    if (!Files.isDirectory(sandbox)) {
+      throw new IOException("The packages hold no Hive. Run this from a checkout of the source.");
+    }
     // Every version runs the server classes that are compiled against the newest.
     Path server = sandbox.resolve("hive-4.1/target");
     List<Path> ownJars =

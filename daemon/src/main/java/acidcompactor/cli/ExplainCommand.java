@@ -1,0 +1,121 @@
+package acidcompactor.cli;
+
+import acidcompactor.metastore.QueueEntry;
+import acidcompactor.service.Blocker;
+import acidcompactor.service.Explainer;
+import acidcompactor.service.Explanation;
+import acidcompactor.view.ExplanationJson;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** Answers "why?" about one table. */
+@Command(
+    description = "Says why a table will or will not be compacted, and what holds up its cleaning.",
+    footer = "%nExample: acid-compactor explain sales.orders --partition day=mon")
+final class ExplainCommand implements Callable<Integer> {
+  private static final String INDENT = "  ";
+
+  private final Environment environment;
+  private final Console console;
+
+  @Mixin private TargetOptions target;
+
+  @Option(
+      names = "--limit",
+      paramLabel = "COUNT",
+      description = "How many partitions to show, worst first. Default: 20.")
+  private int limit = 20;
+
+  ExplainCommand(Environment environment) {
+    this.environment = environment;
+    this.console = environment.console();
+  }
+
+  @Override
+  public Integer call() throws IOException {
+    Map<String, String> partition = target.partition();
+    try (Site site = environment.connect()) {
+      Explanation explanation =
+          Explainer.explain(site.services(), target.table(), partition, Math.max(0, limit));
+      if (environment.json()) {
+        console.json(ExplanationJson.of(explanation));
+      } else {
+        show(explanation);
+      }
+    }
+    return 0;
+  }
+
+  private void show(Explanation explanation) {
+    explanation.notes().forEach(console::line);
+    explanation
+        .openWrite()
+        .ifPresent(
+            write -> {
+              console.line(
+                  "Write "
+                      + write.writeId()
+                      + " is open, and holds back compaction of all later ones.");
+              write.txn().ifPresent(txn -> show(txn, "is making it", explanation.time()));
+            });
+    explanation.partitions().forEach(part -> show(part, explanation.time()));
+    if (explanation.partitionCount() == 0) {
+      console.line(explanation.table() + " has no partitions.");
+    } else if (explanation.partitions().size() < explanation.partitionCount()) {
+      console.line(
+          "These are the worst %d of %d partitions. --partition and --limit show others."
+              .formatted(explanation.partitions().size(), explanation.partitionCount()));
+    }
+  }
+
+  private void show(Explanation.Part part, Instant now) {
+    console.line(part.target() + " at " + part.location());
+    console.line(INDENT + part.verdict());
+    if (!part.measures().isEmpty()) {
+      console.aligned(
+          INDENT,
+          QueueView.table(
+              List.of("measure", "actual", "threshold", ""),
+              part.measures(),
+              measure ->
+                  List.of(
+                      measure.name(),
+                      ExplanationJson.plain(measure.actual()),
+                      ExplanationJson.plain(measure.threshold()),
+                      measure.isExceeded() ? "exceeded" : "")));
+    }
+    for (QueueEntry entry : part.entries()) {
+      console.line(
+          INDENT
+              + "Compaction %d is %s. %s"
+                  .formatted(entry.id(), entry.state(), QueueView.detail(entry).orElse("")));
+    }
+    part.lastFailure()
+        .ifPresent(
+            failure ->
+                console.line(
+                    INDENT
+                        + "Last failure, compaction %d: %s"
+                            .formatted(
+                                failure.id(),
+                                QueueView.detail(failure).orElse("no reason was recorded."))));
+    part.blocker().ifPresent(txn -> show(txn, "blocks cleaning", now));
+    if (!part.deletions().isEmpty()) {
+      console.line(INDENT + "The cleaner will delete:");
+      part.deletions()
+          .forEach(
+              removal -> console.line(INDENT + INDENT + removal + " (" + removal.reason() + ")"));
+    }
+    console.line("");
+  }
+
+  private void show(Blocker txn, String does, Instant now) {
+    console.line(INDENT + txn.describe(now) + " " + does + ". If it is abandoned: " + txn.remedy());
+  }
+}

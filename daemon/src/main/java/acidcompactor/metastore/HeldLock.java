@@ -1,0 +1,21 @@
+package acidcompactor.metastore;
+
+import java.time.Instant;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+/** A lock that someone holds or awaits, as {@code SHOW LOCKS} lists it. */
+public record HeldLock(
+    long id,
+    String database,
+    Optional<String> table,
+    Optional<String> partition,
+    String state,
+    String type,
+    OptionalLong blockedBy,
+    OptionalLong txn,
+    Optional<Instant> lastHeartbeat,
+    Optional<Instant> acquired,
+    String user,
+    String host,
+    Optional<String> agent) {}

@@ -1,0 +1,93 @@
+package acidcompactor.service;
+
+import acidcompactor.metastore.MetastoreException;
+import acidcompactor.metastore.QueueEntry;
+import acidcompactor.metastore.Target;
+import acidcompactor.model.Txns;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * The queue at one moment, with what the metastore has no place for: the reason for each wait.
+ *
+ * @param entries live ones and history, by id
+ * @param blocked the entries whose cleaning waits for each open transaction
+ */
+public record Overview(
+    Instant time,
+    Txns txns,
+    List<QueueEntry> entries,
+    List<Suspension> suspended,
+    Map<Blocker, List<QueueEntry>> blocked) {
+
+  public static Overview take(Services services) throws MetastoreException {
+    List<QueueEntry> stored = services.metastore().queue().all();
+    Instant now = services.clock().instant();
+    Txns txns = services.metastore().transactions().snapshot();
+    Readers readers = new Readers(services.metastore(), services.config(), now, txns);
+    Map<Optional<String>, Integer> waiting = new HashMap<>();
+    Map<Blocker, List<QueueEntry>> blocked = new LinkedHashMap<>();
+    List<QueueEntry> entries = new ArrayList<>();
+    for (QueueEntry entry : stored) {
+      Optional<String> reason = Optional.empty();
+      if (entry.state() == QueueEntry.State.INITIATED) {
+        Optional<String> pool = entry.request().pool();
+        int ahead = waiting.merge(pool, 1, Integer::sum) - 1;
+        reason =
+            Optional.of(
+                "Waiting for a worker"
+                    + pool.map(name -> " of the pool " + name).orElse("")
+                    + (ahead == 0 ? "." : ", behind " + ahead + "."));
+      } else if (entry.state() == QueueEntry.State.READY_FOR_CLEANING) {
+        Optional<Readers.Obstacle> obstacle =
+            entry.commit().flatMap(commit -> readers.obstacle(entry.target(), commit));
+        obstacle
+            .flatMap(Readers.Obstacle::blocker)
+            .ifPresent(by -> blocked.computeIfAbsent(by, unused -> new ArrayList<>()).add(entry));
+        reason =
+            obstacle
+                .map(Readers.Obstacle::text)
+                .or(entry::message)
+                .or(() -> Optional.of(otherWait(entry)));
+      } else if (entry.message().isEmpty() && Messages.mergedNothing(entry)) {
+        reason = Optional.of("There was nothing to merge, so it was only cleaned.");
+      }
+      entries.add(reason.map(entry::withMessage).orElse(entry));
+    }
+    return new Overview(
+        now, txns, entries, Suspension.among(stored, services.config(), now), blocked);
+  }
+
+  private static String otherWait(QueueEntry entry) {
+    if (entry.times().started().isEmpty()) {
+      return Cleaner.SOFT_DROP;
+    }
+    return entry.commit().isEmpty() && entry.txn().isPresent()
+        ? "Waiting for its worker to commit."
+        : "Waiting for the cleaner's next pass.";
+  }
+
+  public List<QueueEntry> live() {
+    return entries.stream().filter(entry -> entry.state().isLive()).toList();
+  }
+
+  /** The failures and refusals that nothing has followed. */
+  public List<QueueEntry> standingFailures() {
+    Map<Target, QueueEntry> latest = new LinkedHashMap<>();
+    entries.forEach(entry -> latest.put(entry.target(), entry));
+    return latest.values().stream()
+        .filter(entry -> Messages.status(entry).matches("failed|refused"))
+        .toList();
+  }
+
+  public Duration age(QueueEntry entry) {
+    Duration age = Duration.between(entry.since().orElse(time), time);
+    return age.isNegative() ? Duration.ZERO : age;
+  }
+}

@@ -1,0 +1,41 @@
+package acidcompactor.service;
+
+import acidcompactor.config.Config;
+import acidcompactor.config.Settings;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * How the settings share a process's workers out.
+ *
+ * @param seats the pool of each worker; empty for the default pool
+ */
+public record Staffing(List<Optional<String>> seats) {
+  static final Staffing NONE = new Staffing(List.of());
+
+  /** As in Hive, named pools are served first, and the default pool gets the rest. */
+  public static Staffing of(Config config) {
+    int total = config.get(Settings.WORKER_THREADS);
+    Optional<String> trial = trialPool(config);
+    // --roles worker wins over a thread count of 0, which was meant for Hive's own workers.
+    total = total > 0 ? total : Settings.WORKER_THREADS.defaultValue();
+    List<Optional<String>> seats = new ArrayList<>();
+    if (trial.isEmpty()) {
+      config
+          .pools()
+          .forEach((pool, count) -> seats.addAll(Collections.nCopies(count, named(pool))));
+    }
+    seats.addAll(Collections.nCopies(Math.max(0, total - seats.size()), trial));
+    return new Staffing(List.copyOf(seats));
+  }
+
+  public static Optional<String> trialPool(Config config) {
+    return Optional.of(config.get(Settings.TRIAL_POOL)).filter(pool -> !pool.isEmpty());
+  }
+
+  static Optional<String> named(String pool) {
+    return Optional.of(pool).filter(name -> !name.equals("default"));
+  }
+}

@@ -1,0 +1,62 @@
+package acidcompactor.view;
+
+import acidcompactor.metastore.QueueEntry;
+import acidcompactor.metastore.Transaction;
+import acidcompactor.model.Secrets;
+import acidcompactor.service.Backlog;
+import acidcompactor.service.Blocker;
+import acidcompactor.service.Messages;
+import acidcompactor.service.Suspension;
+import java.util.List;
+
+/** What is in the queue, and in its way. */
+public final class QueueJson {
+  private QueueJson() {}
+
+  public static Json compactions(List<QueueEntry> entries) {
+    return Json.object().withEach("compactions", entries, QueueJson::entry);
+  }
+
+  public static Json entry(QueueEntry entry) {
+    return Json.object()
+        .with("id", entry.id())
+        .with(entry.target())
+        .with("type", entry.request().typeName())
+        .with("state", entry.state())
+        .with("status", Messages.status(entry))
+        .with("percent", Messages.percent(entry))
+        .with("pool", entry.request().pool())
+        .with("initiator", entry.initiator())
+        .with("worker", entry.worker())
+        .with("txnid", entry.txn())
+        .with("enqueued", entry.times().enqueued())
+        .with("started", entry.times().started())
+        .with("ended", entry.times().ended())
+        .with("message", entry.message().map(Secrets::hide));
+  }
+
+  public static Json suspension(Suspension suspension) {
+    return Json.object()
+        .with(suspension.lastFailure().target())
+        .with("until", suspension.until())
+        .with("lastFailure", suspension.lastFailure().id())
+        .with("message", Secrets.hide(suspension.error()));
+  }
+
+  public static Json blocker(Blocker blocker) {
+    return Json.object()
+        .with("txnid", blocker.txn())
+        .with("user", blocker.owner().map(Transaction::user))
+        .with("host", blocker.owner().map(Transaction::host))
+        .with("started", blocker.owner().map(Transaction::started))
+        .with("command", blocker.remedy());
+  }
+
+  public static Json standing(Backlog.Standing standing) {
+    return Json.object()
+        .with(standing.target())
+        .with("deltas", standing.deltas())
+        .with("deltaBytes", standing.deltaBytes())
+        .with("due", standing.due());
+  }
+}

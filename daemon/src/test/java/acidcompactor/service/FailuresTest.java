@@ -1,0 +1,138 @@
+package acidcompactor.service;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import acidcompactor.fake.Footprint;
+import acidcompactor.metastore.Request;
+import acidcompactor.metastore.TableName;
+import acidcompactor.metastore.Target;
+import acidcompactor.model.CompactionType;
+import acidcompactor.pool.TaskPool;
+import acidcompactor.pool.Throttle;
+import acidcompactor.run.Compactor;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import org.junit.jupiter.api.Test;
+
+/** Denied access, suspension and resumption: the field scenarios F20, F21 and F24. */
+class FailuresTest extends FakeSite {
+  private void request(TableName table) throws IOException {
+    metastore
+        .queue()
+        .submit(
+            new Request(
+                Target.of(table), Optional.of(CompactionType.MAJOR), Optional.empty(), Map.of()),
+            "test");
+  }
+
+  private List<Suspension> suspended() throws IOException {
+    return Overview.take(services()).suspended();
+  }
+
+  @Test
+  void anOutputIsOpenToThoseWhoCouldReadItsInputs() throws IOException {
+    requested("t", Map.of());
+    Path input = root.resolve("t/delta_2_2_0");
+    Files.setPosixFilePermissions(input, PosixFilePermissions.fromString("rwxrwx---"));
+    Files.setPosixFilePermissions(
+        input.resolve("bucket_00000"), PosixFilePermissions.fromString("rw-rw----"));
+    if (System.getProperty("user.name").equals("root")) {
+      for (String attribute : List.of("unix:uid", "unix:gid")) {
+        Files.setAttribute(input, attribute, 1234);
+        Files.setAttribute(input.resolve("bucket_00000"), attribute, 1234);
+      }
+    }
+
+    once(Role.WORKER);
+
+    Path base = root.resolve("t").resolve(names("t").get(0));
+    String access = "unix:mode,uid,gid";
+    assertThat(base.getFileName().toString()).startsWith("base_");
+    assertThat(Files.readAttributes(base, access)).isEqualTo(Files.readAttributes(input, access));
+    assertThat(Files.readAttributes(base.resolve("bucket_00000"), access))
+        .isEqualTo(Files.readAttributes(input.resolve("bucket_00000"), access));
+  }
+
+  @Test
+  void aThousandSuspendedTablesAreListedAndOneCommandResumesThem() throws IOException {
+    List<TableName> tables = new ArrayList<>(List.of(requested("t", Map.of())));
+    for (int i = 1; i < 1000; i++) {
+      tables.add(metastore.create("t" + i, root.resolve("t" + i), Map.of()));
+    }
+    denied = true;
+    for (int round = 0; round < 2; round++) {
+      for (TableName table : tables) {
+        request(table);
+      }
+      assertThat(once(Role.WORKER)).isEqualTo(1000);
+    }
+    assertThat(suspended())
+        .hasSize(1000)
+        .allMatch(one -> one.error().contains("permission denied for hive on"));
+
+    denied = false;
+    assertThat(new Requests(services()).resume(Optional.empty())).hasSize(1000);
+    assertThat(once(Role.WORKER)).isZero();
+
+    assertThat(suspended()).isEmpty();
+    assertThat(names("t")).anyMatch(name -> name.startsWith("base_"));
+    assertThat(Messages.status(metastore.queue().of(tables.get(1)).get(2))).isEqualTo("skipped");
+  }
+
+  @Test
+  void eachFurtherFailureDoublesTheSuspensionUpToHivesLimit() throws IOException {
+    TableName table = requested("t", Map.of());
+    settings.put("hive.compactor.initiator.failed.retry.time", "6h");
+    denied = true;
+    once(Role.WORKER);
+    List<Long> hours = new ArrayList<>();
+
+    for (int round = 0; round < 5; round++) {
+      request(table);
+      once(Role.WORKER);
+      Duration wait = Duration.between(clock.instant(), suspended().get(0).until().orElseThrow());
+      hours.add(wait.toHours());
+      clock.advance(wait);
+      assertThat(suspended()).isEmpty();
+    }
+
+    assertThat(hours).containsExactly(1L, 2L, 4L, 6L, 6L);
+  }
+
+  @Test
+  void tenThousandDenialsLeaveNoThreadFileOrTransactionBehind() throws IOException {
+    TableName table = requested("t", Map.of());
+    denied = true;
+    ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(1);
+    timer.setRemoveOnCancelPolicy(true);
+    Worker worker =
+        new Worker(
+            services(),
+            new Compactor(TaskPool.WITHOUT_HELP, Throttle.NONE),
+            timer,
+            () -> false,
+            "worker",
+            Optional.empty());
+    worker.serveOne();
+    Footprint before = Footprint.now();
+
+    for (int failures = 0; failures < 10_000; failures++) {
+      metastore.forgetHistory();
+      request(table);
+      assertThat(worker.serveOne()).contains(Outcome.FAILED);
+    }
+
+    Footprint.now().assertNoGrowthSince(before);
+    assertThat(timer.getQueue()).isEmpty();
+    assertThat(metastore.transactions().list()).isEmpty();
+    timer.shutdown();
+  }
+}
