@@ -20,6 +20,7 @@
     <module>sandbox/control</module>
     <module>sandbox/hive-4.1</module>
     <module>sandbox/hive-4.0</module>
+    <module>sandbox/hive-3.1</module>
     <module>daemon</module>
     <module>benchmark</module>
     <module>packaging</module>

@@ -11,7 +11,7 @@
 
   <properties>
     <trino.excluded>**/*TrinoIT.java</trino.excluded>
-    <system.excluded>**/DashboardIT.java,**/PrometheusIT.java</system.excluded>
+    <system.excluded>**/DashboardIT.java,**/PrometheusIT.java,**/*OnPostgresIT*,**/*OnMariaDbIT*,**/Hive3SoakIT*,**/Hive3TablesIT*,**/Hive3ThreadsIT*</system.excluded>
   </properties>
 
   <dependencies>
@@ -101,6 +101,31 @@
       <groupId>net.java.dev.jna</groupId>
       <artifactId>jna</artifactId>
       <version>5.19.1</version>
+    </dependency>
+
+    <!-- For the queue of Hive 3.1. -->
+    <dependency>
+      <groupId>com.zaxxer</groupId>
+      <artifactId>HikariCP</artifactId>
+      <version>7.1.0</version>
+    </dependency>
+    <dependency>
+      <groupId>org.postgresql</groupId>
+      <artifactId>postgresql</artifactId>
+      <version>42.7.15</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.mariadb.jdbc</groupId>
+      <artifactId>mariadb-java-client</artifactId>
+      <version>3.5.11</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.derby</groupId>
+      <artifactId>derbyclient</artifactId>
+      <version>10.14.2.0</version>
+      <scope>runtime</scope>
     </dependency>
 
     <dependency>

@@ -128,6 +128,12 @@
       <artifactId>derby</artifactId>
       <version>10.14.2.0</version>
     </dependency>
+    <!-- For the tests on PostgreSQL. -->
+    <dependency>
+      <groupId>org.postgresql</groupId>
+      <artifactId>postgresql</artifactId>
+      <version>42.7.15</version>
+    </dependency>
   </dependencies>
 
   <build>
@@ -167,7 +173,7 @@
                   <version>4.0.1</version>
                   <classifier>bin</classifier>
                   <type>tar.gz</type>
-                  <includes>**/hive-schema-4.0.0.derby.sql</includes>
+                  <includes>**/hive-schema-4.0.0.derby.sql,**/hive-schema-4.0.0.postgres.sql</includes>
                   <fileMappers>
                     <org.codehaus.plexus.components.io.filemappers.FlattenFileMapper/>
                   </fileMappers>

@@ -66,7 +66,10 @@ class ArchitectureTest {
     "com.sun.jna.., system",
     "picocli.., cli",
     "io.micrometer.., metrics admin cli",
-    "acidcompactor.metastore.thrift.., metastore.thrift cli"
+    "java.sql.., metastore.hive3 orc insertonly",
+    "acidcompactor.metastore.thrift.., metastore",
+    "acidcompactor.metastore.hive3.., metastore",
+    "acidcompactor.metastore.any.., metastore.any cli"
   })
   void aLibraryStaysInItsPackage(String library, String packages) {
     noClasses()

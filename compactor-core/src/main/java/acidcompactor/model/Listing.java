@@ -22,4 +22,26 @@ public record Listing(
   public List<StagingName> halfPublished() {
     return staging.stream().filter(name -> name.phase() == StagingName.Phase.PUBLISHING).toList();
   }
+
+  /**
+   * Without whatever a later compaction may have published, where no suffix tells which those are:
+   * every compactor's output, but for the given ones and what they replace.
+   */
+  public Listing withOnlyOutputs(List<DirectoryName> outputs) {
+    return new Listing(
+        directories.stream()
+            .filter(
+                directory -> {
+                  DirectoryName name = directory.name();
+                  boolean mayBeOutput =
+                      name.isBase() ? directory.compacted() : name.statement().isEmpty();
+                  return !mayBeOutput
+                      || outputs.stream()
+                          .anyMatch(
+                              output -> output.low() <= name.low() && name.high() <= output.high());
+                })
+            .toList(),
+        looseFiles,
+        staging);
+  }
 }

@@ -6,6 +6,7 @@ import com.google.protobuf.ByteString;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.apache.orc.CompressionKind;
@@ -41,7 +42,9 @@ public final class OrcAssembler implements Closeable {
     stripe.writeTo(out);
     OrcProto.StripeInformation information = stripe.information();
     footer.addStripes(information.toBuilder().setOffset(position));
-    metadata.addStripeStats(stripe.statistics());
+    metadata
+        .addStripeStatsBuilder()
+        .addAllColStats(readable(stripe.statistics().getColStatsList()));
     position +=
         information.getIndexLength() + information.getDataLength() + information.getFooterLength();
     rows += information.getNumberOfRows();
@@ -73,7 +76,8 @@ public final class OrcAssembler implements Closeable {
         .setNumberOfRows(rows)
         .setRowIndexStride(format.rowIndexStride())
         .addAllTypes(OrcUtils.getOrcTypes(format.schema()))
-        .addAllStatistics(FileStatistics.merge(format.schema(), metadata.getStripeStatsList()))
+        .addAllStatistics(
+            readable(FileStatistics.merge(format.schema(), metadata.getStripeStatsList())))
         .setWriter(OrcFile.WriterImplementation.ORC_JAVA.getId())
         .setSoftwareVersion(OrcUtils.getOrcVersion())
         .setCalendar(
@@ -105,6 +109,10 @@ public final class OrcAssembler implements Closeable {
     out.write(last);
     out.write(last.length);
     out.close();
+  }
+
+  private List<OrcProto.ColumnStatistics> readable(List<OrcProto.ColumnStatistics> columns) {
+    return columns.stream().map(format::readable).toList();
   }
 
   private void writeHeader() throws IOException {

@@ -11,11 +11,17 @@ public final class OrcProperties {
   /** The zone of timestamps in files that name none, which only Hive before 1.2 wrote. */
   public static final String LEGACY_TIME_ZONE = "acid.compactor.legacy.time.zone";
 
+  /** Set where the readers have ORC 1.5, as Hive 3.1 does. */
+  public static final String OLD_READERS = "acid.compactor.old.orc.readers";
+
   private final Configuration conf = new Configuration(false);
 
   public OrcProperties(Map<String, String> properties) {
-    // Hive matches columns by position, and other engines change the case of names.
-    conf.setBoolean(OrcConf.FORCE_POSITIONAL_EVOLUTION.getAttribute(), true);
+    // Hive 4 matches columns by position and Hive 3.1 by name. Other engines change the case of
+    // names.
+    conf.setBoolean(
+        OrcConf.FORCE_POSITIONAL_EVOLUTION.getAttribute(),
+        !Boolean.parseBoolean(properties.get(OLD_READERS)));
     conf.setBoolean(OrcConf.IS_SCHEMA_EVOLUTION_CASE_SENSITIVE.getAttribute(), false);
     // By default ORC weighs a stripe every 5,000 rows, which is too seldom for wide ones.
     conf.setDouble(OrcConf.STRIPE_SIZE_CHECKRATIO.getAttribute(), 1);
@@ -28,12 +34,18 @@ public final class OrcProperties {
     // Skipping damage would lose rows for good.
     conf.setBoolean(OrcConf.SKIP_CORRUPT_DATA.getAttribute(), false);
     conf.setBoolean(OrcConf.USE_ZEROCOPY.getAttribute(), false);
+    if (hasOldReaders()) {
+      // They know of no calendar, and take each day's number as it is stored.
+      conf.setBoolean(OrcConf.PROLEPTIC_GREGORIAN.getAttribute(), false);
+      conf.setBoolean(OrcConf.PROLEPTIC_GREGORIAN_DEFAULT.getAttribute(), false);
+    }
   }
 
   public static boolean isRelevant(String key) {
     return key.startsWith("orc.")
         || key.startsWith("hive.exec.orc.")
-        || key.equals(LEGACY_TIME_ZONE);
+        || key.equals(LEGACY_TIME_ZONE)
+        || key.equals(OLD_READERS);
   }
 
   /** Wall-clock timestamps whatever the JVM's zone, and dates in the given calendar. */
@@ -53,6 +65,10 @@ public final class OrcProperties {
 
   boolean matchesColumnsByPosition() {
     return OrcConf.FORCE_POSITIONAL_EVOLUTION.getBoolean(conf);
+  }
+
+  boolean hasOldReaders() {
+    return conf.getBoolean(OLD_READERS, false);
   }
 
   boolean namesLegacyTimeZone() {

@@ -9,6 +9,7 @@ import org.apache.hadoop.hive.ql.exec.vector.VectorizedRowBatch;
 import org.apache.orc.CompressionKind;
 import org.apache.orc.OrcConf;
 import org.apache.orc.OrcFile;
+import org.apache.orc.OrcProto;
 import org.apache.orc.OrcUtils;
 import org.apache.orc.TypeDescription;
 import org.apache.orc.impl.SchemaEvolution;
@@ -23,6 +24,7 @@ public final class OutputFormat {
   private final OrcProperties properties;
   private final TypeDescription rowType;
   private final boolean events;
+  private final boolean oldReaders;
   private final OrcFile.WriterOptions options;
   private final int largestBuffer;
   private final BitSet bloomColumns = new BitSet();
@@ -32,6 +34,7 @@ public final class OutputFormat {
     this.properties = properties;
     this.rowType = rowType.clone();
     this.events = events;
+    this.oldReaders = properties.hasOldReaders();
     TypeDescription schema = events ? SchemaEvolution.createEventSchema(rowType) : rowType.clone();
     // Ids are assigned on first use, which must not happen later, on two threads at once.
     this.rowType.getMaximumId();
@@ -82,15 +85,26 @@ public final class OutputFormat {
       if ((stride > 0 && stride < 1000) || format.bufferSize() < 1 || format.stripeSize() < 1) {
         throw new IllegalArgumentException("a size is below 1, or the row index stride below 1000");
       }
+      if (properties.hasOldReaders()) {
+        OldReaders.requireReadable(format, inputs);
+      }
       return format;
     } catch (IllegalArgumentException e) {
       throw CompactionException.refused(
-          "The table's orc.* properties are not valid (" + e.getMessage() + "). Correct them.");
+          "The orc.* properties of the table or request are not valid ("
+              + String.valueOf(e.getMessage())
+                  .replaceFirst("No enum constant .*\\.(\\w+)\\.", "there is no $1 ")
+              + "). Correct them.");
     }
   }
 
   public OrcProperties properties() {
     return properties;
+  }
+
+  /** Statistics in a form that the table's readers understand. */
+  public OrcProto.ColumnStatistics readable(OrcProto.ColumnStatistics column) {
+    return oldReaders ? OldReaders.withoutBounds(column) : column;
   }
 
   public TypeDescription schema() {

@@ -21,13 +21,15 @@ import org.jspecify.annotations.Nullable;
  */
 final class StripeCollector implements PhysicalWriter {
   private final Compressor compressor;
+  private final OutputFormat format;
   private final Map<StreamName, Compressor.Chunks> streams = new TreeMap<>();
   private final OrcProto.ColumnStatistics[] statistics;
   private final Queue<Stripe> finished = new ArrayDeque<>();
 
-  StripeCollector(Compressor compressor, int columns) {
+  StripeCollector(Compressor compressor, OutputFormat format) {
+    this.format = format;
     this.compressor = compressor;
-    this.statistics = new OrcProto.ColumnStatistics[columns];
+    this.statistics = new OrcProto.ColumnStatistics[format.schema().getMaximumId() + 1];
   }
 
   Optional<Stripe> poll() {
@@ -41,6 +43,9 @@ final class StripeCollector implements PhysicalWriter {
 
   @Override
   public void writeIndex(StreamName name, OrcProto.RowIndex.Builder index) throws IOException {
+    index
+        .getEntryBuilderList()
+        .forEach(entry -> entry.setStatistics(format.readable(entry.getStatistics())));
     write(name, index.build().toByteArray());
   }
 

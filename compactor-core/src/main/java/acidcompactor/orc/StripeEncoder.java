@@ -26,7 +26,7 @@ public final class StripeEncoder implements Closeable {
             format.schema(),
             Set.of(TypeDescription.Category.TIMESTAMP, TypeDescription.Category.TIMESTAMP_INSTANT));
     compressor = new Compressor(format);
-    collector = new StripeCollector(compressor, format.schema().getMaximumId() + 1);
+    collector = new StripeCollector(compressor, format);
     // ORC's memory manager tells writers apart by their paths. No file is created.
     Path identity = new Path("encoder-" + WRITERS.incrementAndGet());
     writer = new WriterImpl(null, identity, format.writerOptions().physicalWriter(collector));

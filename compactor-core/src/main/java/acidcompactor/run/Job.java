@@ -10,7 +10,8 @@ import java.util.OptionalLong;
 /**
  * One compaction of one directory.
  *
- * @param txn the transaction that will make the output visible; none without a metastore
+ * @param txn the compaction's transaction; none without a metastore
+ * @param suffixed whether outputs name that transaction, so that its commit makes them visible
  */
 public record Job(
     Location partition,
@@ -19,15 +20,19 @@ public record Job(
     Selection selection,
     Plan plan,
     Verification verification,
-    OptionalLong txn) {
+    OptionalLong txn,
+    boolean suffixed) {
 
   DirectoryName output(DirectoryName.Kind kind) {
     return DirectoryName.ofOutput(
-        kind, plan.inputs().lowWriteId(), plan.inputs().highWriteId(), txn);
+        kind,
+        plan.inputs().lowWriteId(),
+        plan.inputs().highWriteId(),
+        suffixed ? txn : OptionalLong.empty());
   }
 
   Job in(Location same) {
-    return new Job(same, format, snapshot, selection, plan, verification, txn);
+    return new Job(same, format, snapshot, selection, plan, verification, txn, suffixed);
   }
 
   boolean isMajor() {

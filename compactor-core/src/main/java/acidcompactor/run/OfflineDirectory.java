@@ -131,7 +131,15 @@ public final class OfflineDirectory {
         FormatSniffer.requireKnownHeaders(location, plan.inputs().files(), table.layout());
       }
       Job job =
-          new Job(location, format, snapshot, selection, plan, verification, OptionalLong.empty());
+          new Job(
+              location,
+              format,
+              snapshot,
+              selection,
+              plan,
+              verification,
+              OptionalLong.empty(),
+              false);
       try (Verified verified = compactor.stage(job, Progress.NONE)) {
         compacted = verified.publish();
       }

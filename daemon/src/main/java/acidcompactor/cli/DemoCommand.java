@@ -2,11 +2,13 @@ package acidcompactor.cli;
 
 import acidcompactor.config.Config;
 import acidcompactor.config.Settings;
+import acidcompactor.config.SiteFiles;
 import acidcompactor.sandbox.HiveVersion;
 import acidcompactor.sandbox.Sandbox;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -34,7 +36,7 @@ final class DemoCommand implements Callable<Integer> {
   @Option(names = "--keep", description = "Leave the sandbox and a daemon running afterwards.")
   private boolean keep;
 
-  @Option(names = "--hive", paramLabel = "4.1|4.0", description = "Default: 4.1.")
+  @Option(names = "--hive", paramLabel = "4.1|4.0|3.1", description = "Default: 4.1.")
   private String hive = "4.1";
 
   DemoCommand(Environment environment) {
@@ -59,7 +61,11 @@ final class DemoCommand implements Callable<Integer> {
       Logging.forService(environment, config.get(Settings.LOG_FORMAT));
       // Only ever the sandbox's metastore, whatever the site's files or the options say.
       Map<String, String> uri = Map.of("metastore.thrift.uris", sandbox.metastoreUri());
-      new Demo(console, sandbox, config.with("the sandbox", uri)).play();
+      List<Config.Layer> layers =
+          new ArrayList<>(SiteFiles.read(List.of(sandbox.confDirectory().resolve(SiteFiles.OURS))));
+      layers.addAll(
+          List.of(new Config.Layer("--set", settings), new Config.Layer("the sandbox", uri)));
+      new Demo(console, sandbox, new Config(layers)).play();
       leaveRunning = keep;
     } finally {
       if (!leaveRunning) {

@@ -10,6 +10,7 @@ import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -107,8 +108,25 @@ final class Environment {
 
   Config config(List<Path> siteFiles) {
     Config config = quietConfig(siteFiles);
-    Misspellings.unknownKeys(config).forEach(console::status);
+    warnings(config).forEach(console::status);
     return config;
+  }
+
+  /** What is being ignored, perhaps by mistake. */
+  List<String> warnings(Config config) {
+    List<String> warnings = new ArrayList<>(Misspellings.unknownKeys(config));
+    Path installed = home().resolve("conf").resolve(SiteFiles.OURS);
+    boolean replaced =
+        confPaths().stream()
+            .anyMatch(
+                path ->
+                    path.endsWith(SiteFiles.OURS) || Files.exists(path.resolve(SiteFiles.OURS)));
+    if (!replaced
+        && Files.isReadable(installed)
+        && !SiteFiles.read(List.of(installed)).get(0).values().isEmpty()) {
+      warnings.add("Ignoring " + installed + ", as --conf does not name it.");
+    }
+    return warnings;
   }
 
   Config quietConfig(List<Path> siteFiles) {
@@ -140,8 +158,14 @@ final class Environment {
     }
     return Sandbox.find(defaultSandbox())
         .map(
-            s ->
-                config.with("the sandbox", Map.of(Settings.METASTORE_URIS.key(), s.metastoreUri())))
+            sandbox -> {
+              Config own = new Config(SiteFiles.read(List.of(sandbox.confDirectory())));
+              Map<String, String> values =
+                  new HashMap<>(Map.of(Settings.METASTORE_URIS.key(), sandbox.metastoreUri()));
+              Stream.of(Settings.JDBC_URL, Settings.JDBC_USER, Settings.JDBC_PASSWORD)
+                  .forEach(setting -> values.put(setting.key(), own.get(setting)));
+              return config.with("the sandbox", values);
+            })
         .orElse(config);
   }
 

@@ -1,5 +1,6 @@
 package acidcompactor.cli;
 
+import acidcompactor.config.ConfigException;
 import acidcompactor.metastore.QueueEntry;
 import acidcompactor.service.Blocker;
 import acidcompactor.service.Explainer;
@@ -39,10 +40,13 @@ final class ExplainCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
+    if (limit < 1) {
+      throw new ConfigException("--limit takes a number above 0.");
+    }
     Map<String, String> partition = target.partition();
     try (Site site = environment.connect()) {
       Explanation explanation =
-          Explainer.explain(site.services(), target.table(), partition, Math.max(0, limit));
+          Explainer.explain(site.services(), target.table(), partition, limit);
       if (environment.json()) {
         console.json(ExplanationJson.of(explanation));
       } else {

@@ -4,9 +4,9 @@ import acidcompactor.admin.AdminServer;
 import acidcompactor.admin.Scrape;
 import acidcompactor.config.Config;
 import acidcompactor.config.ConfigException;
-import acidcompactor.config.Misspellings;
 import acidcompactor.config.Settings;
 import acidcompactor.service.Daemon;
+import acidcompactor.service.Mode;
 import acidcompactor.service.Role;
 import acidcompactor.system.Hangup;
 import acidcompactor.system.ServiceManager;
@@ -69,11 +69,17 @@ final class RunCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException, InterruptedException {
     Config config = config();
+    if (Mode.of(config) != Mode.NORMAL
+        && !roles.isEmpty()
+        && !roles.equals(Mode.of(config).allowed(roles))) {
+      throw new ConfigException(
+          "--roles does not go with the " + Mode.of(config) + " mode. Leave one out.");
+    }
     Set<Role> chosen = roles.isEmpty() ? Role.configured(config) : roles;
     Scrape scrape = new Scrape();
     try (Site site = new Site(config, scrape.registry())) {
       Logging.forService(environment, config.get(Settings.LOG_FORMAT));
-      Misspellings.unknownKeys(config).forEach(LOG::warn);
+      environment.warnings(config).forEach(LOG::warn);
       Daemon daemon = new Daemon(site.services(), chosen);
       if (once) {
         try (daemon) {
@@ -132,7 +138,7 @@ final class RunCommand implements Callable<Integer> {
   private void reload(Daemon daemon) {
     try {
       Config newer = config();
-      Misspellings.unknownKeys(newer).forEach(LOG::warn);
+      environment.warnings(newer).forEach(LOG::warn);
       daemon.reload(newer);
     } catch (ConfigException e) {
       LOG.error("Keeping the old settings. {}", e.getMessage());

@@ -2,7 +2,7 @@ package acidcompactor.cli;
 
 import acidcompactor.config.Config;
 import acidcompactor.metastore.Identity;
-import acidcompactor.metastore.thrift.ThriftMetastore;
+import acidcompactor.metastore.any.AnyMetastore;
 import acidcompactor.metrics.Metrics;
 import acidcompactor.service.Services;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -17,7 +17,7 @@ final class Site implements AutoCloseable {
     Identity identity = Identity.ofThisProcess();
     services =
         new Services(
-            new ThriftMetastore(config, identity),
+            new AnyMetastore(config, identity, Clock.systemUTC()),
             config.fileSystems(),
             config,
             Clock.systemUTC(),

@@ -3,8 +3,11 @@ package acidcompactor.cli;
 import acidcompactor.cli.sql.QueueColumn;
 import acidcompactor.cli.sql.Statement;
 import acidcompactor.cli.sql.StatementParser;
+import acidcompactor.metastore.Catalog;
 import acidcompactor.metastore.HeldLock;
 import acidcompactor.metastore.QueueEntry;
+import acidcompactor.metastore.Table;
+import acidcompactor.metastore.TableName;
 import acidcompactor.metastore.Transaction;
 import acidcompactor.metastore.Transactions;
 import acidcompactor.model.CompactionException;
@@ -73,8 +76,10 @@ final class SqlCommand implements Callable<Integer> {
     } else if (statement instanceof Statement.AbortCompactions abort) {
       return abortEach("compaction", abort.ids(), new Requests(services)::abort);
     } else if (statement instanceof Statement.ShowCompactions show) {
+      require(show.scope(), services.metastore().catalog());
       showCompactions(QueueColumn.select(show, Overview.take(services).entries()));
     } else if (statement instanceof Statement.ShowLocks show) {
+      require(show.scope(), services.metastore().catalog());
       showLocks(
           transactions.locks().stream()
               .filter(
@@ -95,6 +100,27 @@ final class SqlCommand implements Callable<Integer> {
                   txn.host()));
     }
     return true;
+  }
+
+  /** A misspelt name must not look like an empty queue. */
+  private static void require(Statement.Scope scope, Catalog catalog) throws IOException {
+    String database = scope.database().orElse("");
+    if (scope.table().isPresent()) {
+      TableName name = new TableName(database, scope.table().get());
+      Table table =
+          catalog
+              .table(name)
+              .orElseThrow(
+                  () ->
+                      CompactionException.refused(
+                          "There is no table " + name + ". Check its name and database."));
+      if (!table.partitionKeys().containsAll(scope.partition().keySet())) {
+        throw CompactionException.refused(
+            name + " has the partition columns " + table.partitionKeys() + ". Use those.");
+      }
+    } else if (!database.isEmpty() && !catalog.databases().contains(database)) {
+      throw CompactionException.refused("There is no database " + database + ". Check its name.");
+    }
   }
 
   private void showCompactions(List<QueueEntry> entries) {

@@ -25,8 +25,25 @@ record Submission(Environment environment, Requests requests) {
                   ? "no partition of " + request.target() + " needs it."
                   : "nothing to do in " + submitted.needless() + " of the partitions."));
     }
-    return follow(
-        submitted.queued(), await, Json.object().with("skippedPartitions", submitted.needless()));
+    boolean succeeded =
+        follow(
+            submitted.queued(),
+            await,
+            Json.object().with("skippedPartitions", submitted.needless()));
+    for (Requests.Queued one : submitted.queued()) {
+      if (!one.entry().request().type().equals(request.type())
+          && !one.entry().request().typeName().equals("major")) {
+        environment
+            .console()
+            .status(
+                QueueView.name(one.entry())
+                    + " stands in the way of a "
+                    + request.typeName()
+                    + " one. Ask again once it is cleaned.");
+        succeeded &= !await;
+      }
+    }
+    return succeeded;
   }
 
   boolean follow(List<Requests.Queued> queued, boolean await, Json result) throws IOException {
@@ -88,9 +105,10 @@ record Submission(Environment environment, Requests requests) {
               + entry
                   .message()
                   .orElse("Skipped: there is nothing to merge, so it is only cleaned."));
-    } else if (entry.state() == QueueEntry.State.READY_FOR_CLEANING
+    } else if (Messages.isLeftUncleaned(entry)
+        || entry.state() == QueueEntry.State.READY_FOR_CLEANING
         || entry.state() == QueueEntry.State.SUCCEEDED) {
-      say(name + " is done: " + entry.state() + ".");
+      say(name + " is done: " + Messages.status(entry) + ".");
     } else {
       environment
           .console()

@@ -72,6 +72,11 @@ public final class Config {
     return latest;
   }
 
+  /** Whether the include and exclude patterns let a {@code database.table} through. */
+  public boolean includes(String table) {
+    return get(Settings.INCLUDE).match(table) && !get(Settings.EXCLUDE).match(table);
+  }
+
   /** The workers of each named pool, from Hive's {@code hive.compactor.worker.POOL.threads}. */
   public Map<String, Integer> pools() {
     Config source = latest;
@@ -127,7 +132,12 @@ public final class Config {
   private <T> T parse(Setting<T> setting, String key, Layer layer) {
     String text = requireNonNull(layer.values().get(key));
     try {
-      return setting.parser().apply(merged.substituteCommonVariables(text).strip());
+      String value = merged.substituteCommonVariables(text).strip();
+      if (key.startsWith(Settings.OUR_PREFIX) && value.matches("(?s).*\\$\\{.*}.*")) {
+        throw new ConfigException(
+            "%s in %s names a variable that is not set. Set it.".formatted(key, layer.source()));
+      }
+      return setting.parser().apply(value);
     } catch (IllegalArgumentException | IllegalStateException e) {
       throw new ConfigException(
           "%s is '%s' in %s, but must be %s."

@@ -54,6 +54,27 @@ public final class Settings {
           Parsers.time(SECONDS, Duration.ofSeconds(1)),
           "The metastore's transaction time-out. Heartbeats are sent well within it.");
 
+  public static final Setting<String> JDBC_URL =
+      declare(
+          List.of("javax.jdo.option.ConnectionURL"),
+          "",
+          text -> text,
+          "The metastore's database. Needed for [Hive 3.1](hive-3.md) only, as are the next two.");
+  public static final Setting<String> JDBC_USER =
+      declare(List.of("javax.jdo.option.ConnectionUserName"), "APP", text -> text, "Its user.");
+  public static final Setting<String> JDBC_PASSWORD =
+      declare(
+          List.of("javax.jdo.option.ConnectionPassword"),
+          "",
+          text -> text,
+          "Its password, which may be in a Hadoop credential provider.");
+  public static final Setting<Duration> CHORES_INTERVAL =
+      own(
+          "chores.interval",
+          "60s",
+          Parsers.time(SECONDS, TICK),
+          "Time between the cleaner's rounds of Hive 3.1's housekeeping.");
+
   public static final Setting<Boolean> INITIATOR_ON =
       hive("initiator.on", "true", Parsers::flag, "Whether this process runs the initiator.");
   public static final Setting<Duration> CHECK_INTERVAL =
@@ -161,6 +182,12 @@ public final class Settings {
           "30s",
           Parsers.time(MILLIS, TICK),
           "The longest that a worker backs off while the metastore is down.");
+  public static final Setting<Duration> WORKER_TIMEOUT =
+      hive(
+          "worker.timeout",
+          "86400s",
+          Parsers.time(SECONDS, Duration.ZERO),
+          "How long one of Hive 3.1's own workers may hold a request before it is taken for dead.");
   public static final Setting<Long> BYTES_PER_SECOND =
       own(
           "max.bytes.per.second",
@@ -179,7 +206,7 @@ public final class Settings {
           "single.rename",
           "false",
           Parsers::flag,
-          "Turn on if any reader ignores `_v` suffixes, as Trino does.");
+          "Turn on if any reader ignores `_v` suffixes, as Trino does. Always on for Hive 3.1.");
   public static final Setting<Optional<ZoneId>> LEGACY_TIME_ZONE =
       own(
           "legacy.time.zone",

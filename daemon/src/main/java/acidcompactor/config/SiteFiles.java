@@ -24,6 +24,12 @@ public final class SiteFiles {
     List<Path> files = new ArrayList<>();
     for (Path path : filesOrFolders) {
       if (Files.isDirectory(path)) {
+        if (!Files.isExecutable(path)) {
+          throw new ConfigException(
+              "Cannot read the settings in "
+                  + path
+                  + ". Run this as a user who may, or name others with --conf.");
+        }
         IN_A_FOLDER.stream().map(path::resolve).filter(Files::exists).forEach(files::add);
       } else {
         files.add(path);

@@ -4,6 +4,7 @@ import acidcompactor.config.Config;
 import acidcompactor.config.Settings;
 import acidcompactor.doctor.Finding.Severity;
 import acidcompactor.metastore.Catalog;
+import acidcompactor.metastore.Concern;
 import acidcompactor.metastore.Identity;
 import acidcompactor.metastore.QueueEntry;
 import acidcompactor.service.Backlog;
@@ -27,6 +28,7 @@ import java.util.TreeMap;
 /** The checks that need the metastore. One that cannot be made is a finding too. */
 public final class Doctor {
   private static final Duration OLD_TRANSACTION = Duration.ofHours(1);
+  private static final String COMPETITION = "competition";
   private static final Duration RECENT = Duration.ofHours(1);
 
   private final Services services;
@@ -75,14 +77,20 @@ public final class Doctor {
             "metastore",
             Severity.OK,
             "It answers at " + config.get(Settings.METASTORE_URIS) + "."));
-    String versions =
-        "Metastore %s, acid-compactor %s, Java %s."
-            .formatted(version, services.identity().version(), Runtime.version().feature());
     findings.add(
-        version.matches("4\\.[01]\\b.*")
-            ? new Finding("versions", Severity.OK, versions)
-            : new Finding(
-                "versions", Severity.WARNING, versions + " That metastore version is not tested."));
+        new Finding(
+            "versions",
+            Severity.OK,
+            "Metastore %s, acid-compactor %s, Java %s."
+                .formatted(version, services.identity().version(), Runtime.version().feature())));
+    for (Concern concern : services.metastore().examine()) {
+      // A trial expects Hive's threads.
+      if (Mode.of(config) == Mode.NORMAL || !concern.check().equals(COMPETITION)) {
+        findings.add(
+            new Finding(
+                concern.check(), Severity.valueOf(concern.weight().name()), concern.message()));
+      }
+    }
   }
 
   private void queueAndTables() throws IOException {
@@ -99,16 +107,35 @@ public final class Doctor {
                 .formatted(services.identity().user(), tables.tables())));
     findings.addAll(
         Finding.of(
-            "competition",
+            "daemons",
             Severity.WARNING,
-            competitors(overview),
-            "No other initiator or cleaner competes with ours."));
+            overview.vacant().stream()
+                .filter(role -> Mode.of(config) == Mode.NORMAL)
+                .map(
+                    role ->
+                        "No daemon of ours is running as the "
+                            + role
+                            + ". Start one with that role.")
+                .toList(),
+            Mode.of(config) == Mode.NORMAL
+                ? "An initiator and a cleaner are running."
+                : "This mode needs no initiator or cleaner."));
+    List<String> competitors = competitors(overview);
+    if (!competitors.isEmpty()
+        || findings.stream().noneMatch(finding -> finding.check().equals(COMPETITION))) {
+      findings.addAll(
+          Finding.of(
+              COMPETITION,
+              Severity.WARNING,
+              competitors,
+              "No other initiator or cleaner competes with ours."));
+    }
     findings.addAll(
         Finding.of(
             "pools",
             Severity.WARNING,
             unservedPools(overview, tables),
-            "Every pool in use has workers."));
+            "No request waits for a pool that nobody serves."));
     findings.addAll(
         Finding.of(
             "suspended",
@@ -124,19 +151,10 @@ public final class Doctor {
             "No partition is suspended."));
   }
 
-  private List<String> competitors(Overview overview) throws IOException {
+  private List<String> competitors(Overview overview) {
     List<String> found = new ArrayList<>();
     if (Mode.of(config) != Mode.NORMAL) {
       return found;
-    }
-    for (String role : List.of("initiator", "cleaner")) {
-      String key = "metastore.compactor." + role + ".on";
-      if (catalog.serverSetting(key).filter(Boolean::parseBoolean).isPresent()) {
-        found.add(
-            "The metastore runs Hive's own %s%s. Set %s to false there, and restart it."
-                .formatted(
-                    role, role.equals("cleaner") ? ", which deletes without our checks" : "", key));
-      }
     }
     overview.entries().stream()
         .filter(entry -> isRecent(entry.times().enqueued()))
@@ -168,11 +186,21 @@ public final class Doctor {
         .filter(
             entry -> entry.state() == QueueEntry.State.WORKING || isRecent(entry.times().started()))
         .forEach(entry -> entry.request().pool().ifPresent(users::remove));
+    overview
+        .neglected()
+        .forEach(
+            entry ->
+                users.put(
+                    entry.request().pool().orElse("default"),
+                    "compaction " + entry.id() + " waits in"));
     return users.entrySet().stream()
         .map(
             use ->
-                "Nobody seems to serve the pool %s, which %s. Set hive.compactor.worker.%1$s.threads in a daemon."
-                    .formatted(use.getKey(), use.getValue()))
+                "Nobody seems to serve the pool %s, which %s. Start a daemon with hive.compactor.worker.%sthreads above 0."
+                    .formatted(
+                        use.getKey(),
+                        use.getValue(),
+                        use.getKey().equals("default") ? "" : use.getKey() + "."))
         .toList();
   }
 

@@ -1,5 +1,6 @@
 package acidcompactor.metastore;
 
+import acidcompactor.model.DirectoryName;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -30,7 +31,8 @@ public interface CompactionQueue {
   /** Ties the entry to its transaction, so that an abort is remembered. Precedes any output. */
   void recordStart(Claim claim, long txn, long highestWriteId) throws MetastoreException;
 
-  void markCompacted(Claim claim) throws MetastoreException;
+  /** Passes the entry on to the cleaner, once its outputs have their names. */
+  void markCompacted(Claim claim, List<DirectoryName> outputs) throws MetastoreException;
 
   void markFailed(Claim claim, String message) throws MetastoreException;
 
@@ -43,9 +45,9 @@ public interface CompactionQueue {
   void forgetAborts(Target target, long upTo) throws MetastoreException;
 
   /** An entry that we are about to change. */
-  record Claim(long id, Request request) {
+  record Claim(long id, Request request, Optional<String> worker) {
     public static Claim of(QueueEntry entry) {
-      return new Claim(entry.id(), entry.request());
+      return new Claim(entry.id(), entry.request(), entry.worker());
     }
 
     public Target target() {

@@ -1,6 +1,8 @@
 package acidcompactor.metastore;
 
 import java.io.Closeable;
+import java.util.List;
+import java.util.OptionalLong;
 
 /** A Hive Metastore. Safe for several threads. */
 public interface Metastore extends Closeable {
@@ -11,6 +13,25 @@ public interface Metastore extends Closeable {
   CompactionQueue queue();
 
   Leases leases();
+
+  /** They change if the metastore is upgraded under us. */
+  Features features() throws MetastoreException;
+
+  /**
+   * The transaction up to which all open snapshots agree on what has committed. Empty if suffixes
+   * make that of no interest, or if no reader is open.
+   */
+  default OptionalLong horizon() throws MetastoreException {
+    return OptionalLong.empty();
+  }
+
+  /** Does what its own threads would do if they were on, as far as a client can. */
+  default void doChores() throws MetastoreException {}
+
+  /** What is particular to its version and its database. */
+  default List<Concern> examine() throws MetastoreException {
+    return List.of();
+  }
 
   /** How many remote calls this thread has made so far, to any metastore. */
   default long callsOfThisThread() {

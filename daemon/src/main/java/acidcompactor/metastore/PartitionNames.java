@@ -1,6 +1,7 @@
 package acidcompactor.metastore;
 
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Matcher;
@@ -51,5 +52,22 @@ public final class PartitionNames {
               + "'");
     }
     return values;
+  }
+
+  /** Values as Hive spells them for their columns' types: 02 as 2, and 2024-1-5 as 2024-01-05. */
+  public static Map<String, String> normalised(
+      Map<String, String> values, List<Table.Column> columns) {
+    Map<String, String> spelt = new LinkedHashMap<>(values);
+    for (Table.Column column : columns) {
+      spelt.computeIfPresent(
+          column.name(),
+          (key, value) -> {
+            if (column.type().endsWith("int")) {
+              return value.replaceFirst("^(-?)0+(?=\\d+$)", "$1");
+            }
+            return column.type().equals("date") ? value.replaceAll("-(\\d)(?=-|$)", "-0$1") : value;
+          });
+    }
+    return spelt;
   }
 }

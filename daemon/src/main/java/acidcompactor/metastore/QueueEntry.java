@@ -1,6 +1,8 @@
 package acidcompactor.metastore;
 
+import acidcompactor.model.DirectoryName;
 import java.time.Instant;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -63,8 +65,13 @@ public record QueueEntry(
    * When an output became visible.
    *
    * @param lastTxn the highest transaction issued by then. Any up to it may read the old files.
+   * @param outputs what it published, where no suffix says so and the metastore has kept that
    */
-  public record Commit(Instant time, long lastTxn) {}
+  public record Commit(Instant time, long lastTxn, List<DirectoryName> outputs) {
+    public Commit(Instant time, long lastTxn) {
+      this(time, lastTxn, List.of());
+    }
+  }
 
   public QueueEntry withMessage(String text) {
     return new QueueEntry(

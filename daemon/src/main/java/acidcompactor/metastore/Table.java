@@ -17,7 +17,7 @@ public record Table(
     long id,
     String owner,
     List<Column> columns,
-    List<String> partitionKeys,
+    List<Column> partitionColumns,
     Storage storage,
     Map<String, String> properties,
     long statisticsWriteId) {
@@ -38,6 +38,10 @@ public record Table(
   }
 
   public boolean isPartitioned() {
-    return !partitionKeys.isEmpty();
+    return !partitionColumns.isEmpty();
+  }
+
+  public List<String> partitionKeys() {
+    return partitionColumns.stream().map(Column::name).toList();
   }
 }

@@ -9,14 +9,13 @@ import acidcompactor.metastore.Table;
 import acidcompactor.metastore.Target;
 import acidcompactor.model.CompactionException;
 import acidcompactor.model.CompactionType;
+import acidcompactor.model.DirectoryName;
 import acidcompactor.model.Listing;
 import acidcompactor.model.Snapshot;
 import acidcompactor.model.Tally;
 import acidcompactor.plan.CleanupPlan;
 import acidcompactor.plan.Deletable;
 import acidcompactor.plan.Plan;
-import acidcompactor.plan.Planner;
-import acidcompactor.plan.Selection;
 import acidcompactor.run.Compacted;
 import acidcompactor.run.Compactor;
 import acidcompactor.run.Job;
@@ -86,7 +85,7 @@ final class Attempt {
         wholeTable ? metastore.catalog().partitions(table) : List.of(partition), snapshot);
     if (wholeTable) {
       LOG.info("Nothing to merge: the cleaner will sweep the table for aborted writes.");
-      return finish(Outcome.SKIPPED);
+      return finish(List.of());
     }
 
     Location location = services.locate(partition);
@@ -94,12 +93,8 @@ final class Attempt {
     for (Deletable leftover : CleanupPlan.abandonedStaging(listing, snapshot.txns())) {
       new Deleter(location, false).delete(leftover);
     }
-    Selection selection = policy.select(listing, snapshot);
-    boolean singleRename = services.singleRename();
-    Plan plan =
-        claim.request().properties().containsKey(Initiator.ABORTS_ONLY)
-            ? Planner.planForAborts(type, selection, snapshot, singleRename)
-            : Planner.plan(type, selection, snapshot, singleRename);
+    Decision decision = Decision.of(services, policy, claim.request(), listing, snapshot);
+    Plan plan = decision.plan();
     LOG.info("Planned a {} request. {}", type, plan.explanation());
     if (plan.action() == Plan.Action.NOTHING) {
       metastore.queue().markRefused(claim, Messages.skipped(plan.explanation()));
@@ -108,17 +103,9 @@ final class Attempt {
     }
     if (!plan.rewrites()) {
       statistics.recordFiles(target, location, txn.id(), OptionalLong.empty());
-      return finish(Outcome.SKIPPED);
+      return finish(List.of());
     }
-    Job job =
-        new Job(
-            location,
-            policy.format(partition, claim.request()),
-            snapshot,
-            selection,
-            plan,
-            policy.verification(claim.request()),
-            OptionalLong.of(txn.id()));
+    Job job = decision.job(location, policy, partition, claim.request(), OptionalLong.of(txn.id()));
     Compacted result;
     try (Verified verified = compactor.stage(job, txn)) {
       requireUnchanged(table, partition);
@@ -134,19 +121,19 @@ final class Attempt {
         plan.action() == Plan.Action.MAJOR
             ? OptionalLong.of(result.tally().rowsOut())
             : OptionalLong.empty());
-    finish(Outcome.COMPACTED);
+    finish(result.outputs());
     report(result);
     return Outcome.COMPACTED;
   }
 
-  private Outcome finish(Outcome outcome) throws MetastoreException {
-    if (outcome == Outcome.SKIPPED) {
+  private Outcome finish(List<DirectoryName> outputs) throws MetastoreException {
+    if (outputs.isEmpty()) {
       metastore.queue().note(claim, Messages.NOTHING_MERGED);
     }
     pastPointOfNoReturn = true;
-    metastore.queue().markCompacted(claim);
+    metastore.queue().markCompacted(claim, outputs);
     metastore.transactions().commit(txn.id());
-    return outcome;
+    return outputs.isEmpty() ? Outcome.SKIPPED : Outcome.COMPACTED;
   }
 
   /** The metastore lets anyone change any entry, and a restarting one may have requeued ours. */

@@ -69,6 +69,12 @@ public final class Daemon implements AutoCloseable {
     }
     if (roles.contains(Role.CLEANER)) {
       tasks.addAll(led(Role.CLEANER, Settings.CLEANER_INTERVAL, new Cleaner(services)::pass));
+      Leadership cleaner = leaderships.get(leaderships.size() - 1);
+      tasks.add(
+          task(
+              "chores",
+              config.get(Settings.CHORES_INTERVAL),
+              whileLeading(cleaner, services.metastore()::doChores)));
     }
     loops.forEach(
         loop -> services.metrics().loopSucceeded(loop.name(), services.clock().instant()));
@@ -93,6 +99,7 @@ public final class Daemon implements AutoCloseable {
     failures += stopping ? 0 : workers.drain(wanted());
     if (roles.contains(Role.CLEANER) && !stopping) {
       failures += new Cleaner(services).pass();
+      services.metastore().doChores();
     }
     return failures;
   }
@@ -181,14 +188,15 @@ public final class Daemon implements AutoCloseable {
     leaderships.add(leadership);
     return List.of(
         task(role + "_lease", services.heartbeatInterval(), leadership::confirm),
-        task(
-            role.toString(),
-            config.get(interval),
-            () -> {
-              if (leadership.confirm()) {
-                pass.run();
-              }
-            }));
+        task(role.toString(), config.get(interval), whileLeading(leadership, pass)));
+  }
+
+  private static Loop.Step whileLeading(Leadership leadership, Loop.Step pass) {
+    return () -> {
+      if (leadership.confirm()) {
+        pass.run();
+      }
+    };
   }
 
   private Schedule.Task task(String name, Duration interval, Loop.Step pass) {

@@ -78,7 +78,7 @@ public final class Explainer {
   }
 
   private Optional<String> whyLeftAlone() {
-    if (!TablePolicy.isIncluded(services.config(), name)) {
+    if (!services.config().includes(name.toString())) {
       return Optional.of(
           "%s and %s leave the table out."
               .formatted(Settings.INCLUDE.key(), Settings.EXCLUDE.key()));
@@ -91,6 +91,9 @@ public final class Explainer {
   private List<String> notes() {
     List<String> notes = new ArrayList<>();
     whyLeftAlone().ifPresent(notes::add);
+    overview
+        .vacant()
+        .forEach(role -> notes.add("No daemon of ours is running as the " + role + "."));
     if (!policy.allowsAutoCompaction()) {
       notes.add(
           "no_auto_compaction is set on the table or its database, so only aborted writes are"

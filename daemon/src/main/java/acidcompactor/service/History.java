@@ -34,8 +34,12 @@ record History(List<QueueEntry> entries) {
     return entries.stream().anyMatch(e -> e.state() == QueueEntry.State.READY_FOR_CLEANING);
   }
 
+  /** Unless something has gone well since. */
   Optional<QueueEntry> lastFailure() {
-    return verdicts().filter(History::isFailure).findFirst();
+    return verdicts()
+        .filter(entry -> !entry.state().isPending())
+        .findFirst()
+        .filter(History::isFailure);
   }
 
   /** Whether enough failures came in a row to suspend automatic compaction until now. */
@@ -50,13 +54,10 @@ record History(List<QueueEntry> entries) {
     if (longest.isZero()) {
       return Optional.of(new Suspension(last, Optional.empty()));
     }
-    // The metastore forgets all but a few failures, so the last wait says how far we have backed
-    // off.
-    Duration doubled =
-        failures.size() < 2
-            ? Duration.ZERO
-            : Duration.between(end(failures.get(1)), end(last)).multipliedBy(2);
-    Duration wait = Collections.max(List.of(config.get(Settings.FIRST_RETRY), doubled));
+    Duration wait =
+        config
+            .get(Settings.FIRST_RETRY)
+            .multipliedBy(1L << Math.min(20, failures.size() - threshold));
     Instant until = end(last).plus(Collections.min(List.of(wait, longest)));
     return Optional.of(new Suspension(last, Optional.of(until)))
         .filter(found -> now.isBefore(until));
@@ -79,6 +80,8 @@ record History(List<QueueEntry> entries) {
   /** A refusal counts, or the initiator would ask for the impossible on every pass. */
   private static boolean isFailure(QueueEntry entry) {
     return entry.state() == QueueEntry.State.FAILED
-        || (entry.state() == QueueEntry.State.REFUSED && !Messages.isSkipped(entry));
+        || (entry.state() == QueueEntry.State.REFUSED
+            && !Messages.isSkipped(entry)
+            && !Messages.isLeftUncleaned(entry));
   }
 }

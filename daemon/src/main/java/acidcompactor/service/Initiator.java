@@ -2,6 +2,7 @@ package acidcompactor.service;
 
 import acidcompactor.config.Config;
 import acidcompactor.config.Settings;
+import acidcompactor.metastore.Features;
 import acidcompactor.metastore.Metastore;
 import acidcompactor.metastore.MetastoreException;
 import acidcompactor.metastore.QueueEntry;
@@ -119,7 +120,7 @@ public final class Initiator {
       Map<String, String> properties = metastore.catalog().databaseProperties(database);
       List<TableName> tables =
           metastore.catalog().managedTables(database).stream()
-              .filter(name -> TablePolicy.isIncluded(config, name))
+              .filter(name -> config.includes(name.toString()))
               .toList();
       existing.addAll(tables);
       for (Map.Entry<TableName, WriteIds> table :
@@ -158,12 +159,13 @@ public final class Initiator {
       Object state)
       throws IOException {
     settledAt.remove(name);
+    Features features = metastore.features();
     Optional<TablePolicy> policy =
         metastore
             .catalog()
             .table(name)
             .filter(table -> table.kind().isPresent())
-            .map(table -> new TablePolicy(config, table, database))
+            .map(table -> new TablePolicy(config, features, table, database))
             .filter(found -> !found.isCatchingUp() && (found.allowsAutoCompaction() || hasAborts));
     TableCheck.Result result = TableCheck.Result.NOTHING;
     if (policy.isPresent()) {

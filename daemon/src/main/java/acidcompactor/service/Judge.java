@@ -15,7 +15,6 @@ import acidcompactor.model.WriteIds;
 import acidcompactor.plan.Aborts;
 import acidcompactor.plan.Assessment;
 import acidcompactor.plan.Plan;
-import acidcompactor.plan.Planner;
 import acidcompactor.plan.Selection;
 import acidcompactor.plan.Thresholds;
 import java.io.IOException;
@@ -107,11 +106,11 @@ final class Judge {
     boolean abortsOnly =
         !policy.allowsAutoCompaction()
             || Assessment.of(selection, Aborts.NONE, thresholds).due().isEmpty();
-    Plan plan = plan(type, selection, abortsOnly);
+    Plan plan = policy.plan(type, selection, now, abortsOnly);
     if (plan.action() == Plan.Action.MAJOR && !isInMajorWindow()) {
       type = CompactionType.MINOR;
       if (assessment.deltas() <= thresholds.deltaCount()
-          || plan(type, selection, abortsOnly).action() != Plan.Action.MINOR) {
+          || policy.plan(type, selection, now, abortsOnly).action() != Plan.Action.MINOR) {
         return new Verdict(
             assessment,
             Optional.empty(),
@@ -154,12 +153,6 @@ final class Judge {
                 0,
                 "Aborted transactions on record: " + aborts.count() + "."))
         : Optional.empty();
-  }
-
-  private Plan plan(CompactionType type, Selection selection, boolean abortsOnly) {
-    return abortsOnly
-        ? Planner.planForAborts(type, selection, now, services.singleRename())
-        : Planner.plan(type, selection, now, services.singleRename());
   }
 
   private boolean isInMajorWindow() {

@@ -1,9 +1,12 @@
 package acidcompactor.service;
 
+import acidcompactor.config.Settings;
 import acidcompactor.metastore.Leases;
 import acidcompactor.metastore.MetastoreException;
 import acidcompactor.metrics.Level;
 import acidcompactor.metrics.Metrics;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.OptionalLong;
 import org.slf4j.Logger;
@@ -27,11 +30,30 @@ final class Leadership {
 
   Leadership(Services services, Role role) {
     this.role = role;
-    this.name = "leader-" + role;
+    this.name = lockName(role);
     this.agent = services.identity().agent(role.toString());
     this.leases = services.metastore().leases();
     this.silence = new Silence(services);
     this.metrics = services.metrics();
+  }
+
+  private static String lockName(Role role) {
+    return "leader-" + role;
+  }
+
+  /** Whether any daemon seems to play a role. The metastore's clock may differ from ours. */
+  static boolean isHeld(Services services, Role role) throws MetastoreException {
+    Instant longAgo =
+        services
+            .clock()
+            .instant()
+            .minus(services.config().get(Settings.LEASE_TIMEOUT))
+            .minus(Duration.ofMinutes(5));
+    return services.metastore().leases().holders(lockName(role)).stream()
+        .anyMatch(
+            holder ->
+                holder.lastHeartbeat().isAfter(longAgo)
+                    && !services.identity().knowsToBeDead(holder.agent()));
   }
 
   Role role() {

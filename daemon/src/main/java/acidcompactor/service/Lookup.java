@@ -58,9 +58,10 @@ final class Lookup {
     if (!table.isPartitioned()) {
       return List.of(Partition.wholeOf(table));
     }
+    Map<String, String> spelt = PartitionNames.normalised(values, table.partitionColumns());
     List<String> names =
         catalog.partitionNames(table.name()).stream()
-            .filter(name -> PartitionNames.has(name, values))
+            .filter(name -> PartitionNames.has(name, values) || PartitionNames.has(name, spelt))
             .toList();
     if (names.isEmpty() && !values.isEmpty()) {
       throw CompactionException.refused(

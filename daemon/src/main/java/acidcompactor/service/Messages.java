@@ -15,6 +15,8 @@ public final class Messages {
 
   static final String ABORTED = "Aborted: an operator asked for that.";
 
+  static final String NOT_CLEANED = "Not cleaned: no_cleanup is set.";
+
   private static final String SKIPPED = "Skipped: ";
   private static final String HANDED_BACK = "Handed back: ";
   private static final Pattern PERCENT = Pattern.compile("(?:.* )?(\\d{1,3})%");
@@ -39,6 +41,10 @@ public final class Messages {
     return entry.message().orElse("").startsWith(HANDED_BACK);
   }
 
+  public static boolean isLeftUncleaned(QueueEntry entry) {
+    return entry.message().equals(Optional.of(NOT_CLEANED));
+  }
+
   static boolean isAborted(QueueEntry entry) {
     return entry.state() == QueueEntry.State.ABORTED
         || entry.message().equals(Optional.of(ABORTED));
@@ -48,10 +54,16 @@ public final class Messages {
     return entry.note().equals(Optional.of(NOTHING_MERGED));
   }
 
-  /** Its state; or what the metastore has no state for: skipped, handed back or aborted. */
+  /**
+   * Its state; or what the metastore has no state for: skipped, not cleaned, handed back or
+   * aborted.
+   */
   public static String status(QueueEntry entry) {
     if (isSkipped(entry) || (entry.state() == QueueEntry.State.SUCCEEDED && mergedNothing(entry))) {
       return "skipped";
+    }
+    if (isLeftUncleaned(entry)) {
+      return "not cleaned";
     }
     if (isHandedBack(entry)) {
       return "handed back";

@@ -22,7 +22,7 @@ public enum Mode {
     return Staffing.trialPool(config).isPresent() ? TRIAL : NORMAL;
   }
 
-  Set<Role> allowed(Set<Role> roles) {
+  public Set<Role> allowed(Set<Role> roles) {
     return switch (this) {
       case NORMAL -> new TreeSet<>(roles);
       case TRIAL -> Set.of(Role.WORKER);

@@ -5,16 +5,11 @@ import acidcompactor.metastore.Partition;
 import acidcompactor.metastore.Request;
 import acidcompactor.metastore.Table;
 import acidcompactor.metastore.Target;
-import acidcompactor.model.CompactionType;
 import acidcompactor.model.Snapshot;
 import acidcompactor.plan.Plan;
-import acidcompactor.plan.Planner;
-import acidcompactor.plan.Selection;
 import acidcompactor.pool.TaskPool;
 import acidcompactor.pool.Throttle;
 import acidcompactor.run.Compactor;
-import acidcompactor.run.Job;
-import acidcompactor.run.Verification;
 import acidcompactor.storage.Lister;
 import acidcompactor.storage.Location;
 import java.io.IOException;
@@ -29,7 +24,7 @@ public record Preview(Target target, Plan plan, long bytesToCopy, long bytesToRe
   public static List<Preview> of(
       Services services, Request request, Map<String, String> partitionValues) throws IOException {
     Catalog catalog = services.metastore().catalog();
-    CompactionType type = request.type().orElseThrow(Requests::rebalance);
+
     Table table = Lookup.transactionalTable(catalog, request.target().table());
     TablePolicy policy = TablePolicy.of(services, table);
     Snapshot snapshot = services.snapshot(table.name());
@@ -37,19 +32,13 @@ public record Preview(Target target, Plan plan, long bytesToCopy, long bytesToRe
     List<Preview> previews = new ArrayList<>();
     for (Partition partition : Lookup.matching(catalog, table, partitionValues)) {
       Location location = services.locate(partition);
-      Selection selection = policy.select(Lister.listIfPresent(location), snapshot);
-      Plan plan = Planner.plan(type, selection, snapshot, services.singleRename());
+      Decision decision =
+          Decision.of(services, policy, request, Lister.listIfPresent(location), snapshot);
+      Plan plan = decision.plan();
       long copied =
           plan.rewrites()
               ? compactor.bytesToCopy(
-                  new Job(
-                      location,
-                      policy.format(partition, request),
-                      snapshot,
-                      selection,
-                      plan,
-                      Verification.COUNTS,
-                      OptionalLong.empty()))
+                  decision.job(location, policy, partition, request, OptionalLong.empty()))
               : 0;
       previews.add(new Preview(partition.target(), plan, copied, plan.inputs().bytes() - copied));
     }

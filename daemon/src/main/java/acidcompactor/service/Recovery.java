@@ -1,5 +1,6 @@
 package acidcompactor.service;
 
+import acidcompactor.config.Setting;
 import acidcompactor.config.Settings;
 import acidcompactor.metastore.CompactionQueue;
 import acidcompactor.metastore.MetastoreException;
@@ -7,6 +8,7 @@ import acidcompactor.metastore.QueueEntry;
 import acidcompactor.metastore.Transactions;
 import acidcompactor.model.Txns;
 import java.io.IOException;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -78,7 +80,9 @@ public final class Recovery {
     return queue.inState(state).stream()
         .filter(
             entry ->
-                trial.isEmpty() || (entry.claimedByUs() && entry.request().pool().equals(trial)))
+                trial.isEmpty()
+                    || (entry.claimedByUs()
+                        && entry.request().pool().equals(trial.flatMap(Staffing::named))))
         .toList();
   }
 
@@ -94,8 +98,11 @@ public final class Recovery {
       Object beat = List.of(txn, heartbeats.getOrDefault(txn.orElse(0), Instant.EPOCH));
       orphan = silence.isDead(entry.id(), entry.worker().orElse(""), beat);
     } else {
-      Instant cutoff =
-          services.clock().instant().minus(services.config().get(Settings.TXN_TIMEOUT));
+      Setting<Duration> timeout =
+          services.metastore().features().workerTxns()
+              ? Settings.TXN_TIMEOUT
+              : Settings.WORKER_TIMEOUT;
+      Instant cutoff = services.clock().instant().minus(services.config().get(timeout));
       orphan = txn.isEmpty() && entry.times().started().orElse(Instant.EPOCH).isBefore(cutoff);
     }
     if (orphan) {

@@ -12,7 +12,6 @@ import acidcompactor.metastore.Target;
 import acidcompactor.model.CompactionException;
 import acidcompactor.model.CompactionType;
 import acidcompactor.model.Snapshot;
-import acidcompactor.plan.Planner;
 import acidcompactor.plan.Selection;
 import acidcompactor.storage.Lister;
 import java.io.IOException;
@@ -73,6 +72,7 @@ public final class Requests {
     if (request.type().isEmpty() && pool.isEmpty()) {
       throw rebalance();
     }
+    policy.checkOverrides(request);
     List<Partition> partitions = Lookup.matching(metastore.catalog(), table, partitionValues);
     boolean choose =
         partitionValues.size() < table.partitionKeys().size() && request.type().isPresent();
@@ -92,8 +92,7 @@ public final class Requests {
     try {
       Selection selection =
           policy.select(Lister.listIfPresent(services.locate(partition)), snapshot);
-      return selection.hasGarbage()
-          || Planner.plan(type, selection, snapshot, services.singleRename()).rewrites();
+      return selection.hasGarbage() || policy.plan(type, selection, snapshot, false).rewrites();
     } catch (IOException e) {
       // The daemon may be allowed where we are not, and will say what is wrong if it is not.
       return true;
@@ -116,7 +115,13 @@ public final class Requests {
     List<Queued> queued = new ArrayList<>();
     for (Suspension suspension :
         Suspension.among(entries, services.config(), services.clock().instant())) {
-      queued.add(enqueue(suspension.lastFailure().request()));
+      Request failed = suspension.lastFailure().request();
+      // The pool of the failed request may have lost its workers since.
+      Optional<Table> now = metastore.catalog().table(failed.target().table());
+      if (now.isPresent()) {
+        Optional<String> pool = TablePolicy.of(services, now.get()).pool().flatMap(Staffing::named);
+        queued.add(enqueue(new Request(failed.target(), failed.type(), pool, Map.of())));
+      }
     }
     return queued;
   }

@@ -39,11 +39,6 @@ public record Services(
         .dividedBy(6);
   }
 
-  /** Whether every output must become visible by one rename. */
-  boolean singleRename() {
-    return config.get(Settings.SINGLE_RENAME);
-  }
-
   Location locate(Partition partition) throws IOException {
     return fileSystems.locate(new Path(partition.storage().location()));
   }

@@ -27,7 +27,8 @@ public record Staffing(List<Optional<String>> seats) {
           .pools()
           .forEach((pool, count) -> seats.addAll(Collections.nCopies(count, named(pool))));
     }
-    seats.addAll(Collections.nCopies(Math.max(0, total - seats.size()), trial));
+    seats.addAll(
+        Collections.nCopies(Math.max(0, total - seats.size()), trial.flatMap(Staffing::named)));
     return new Staffing(List.copyOf(seats));
   }
 

@@ -20,6 +20,7 @@ import acidcompactor.storage.Lister;
 import acidcompactor.storage.Location;
 import java.io.IOException;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -58,7 +59,7 @@ final class Sweep {
     TablePolicy policy = TablePolicy.of(services, table.get());
     if (!policy.allowsCleanup(partition.get())) {
       LOG.info("Not cleaned: no_cleanup is set.");
-      metastore.queue().markRefused(claim, Messages.skipped("Not cleaned, as no_cleanup is set."));
+      metastore.queue().markRefused(claim, Messages.NOT_CLEANED);
       return;
     }
     Snapshot now = services.snapshot(entry.target().table());
@@ -108,7 +109,10 @@ final class Sweep {
     Listing listing = Lister.list(location);
     CleanupPlan plan =
         narrow
-            .apply(CleanupPlan.of(DirectorySelector.select(listing, asOfEntry, kind)))
+            .apply(
+                CleanupPlan.of(
+                    DirectorySelector.select(
+                        withoutLaterOutputs(listing, policy), asOfEntry, kind)))
             .after(CleanupPlan.abandonedStaging(listing, now.txns()));
     Cleaning.run(
         new Deleter(location, policy.usesTrash()),
@@ -123,6 +127,24 @@ final class Sweep {
     services.metrics().deleted(plan.removals().size());
     return CleanupPlan.forgettableUpTo(
         plan.removals().isEmpty() ? listing : Lister.list(location), now);
+  }
+
+  /**
+   * Without suffixes, only the queue shows that there may be any. It is asked after the listing.
+   */
+  private Listing withoutLaterOutputs(Listing listing, TablePolicy policy)
+      throws MetastoreException {
+    boolean overtaken =
+        !policy.features().suffixes()
+            && metastore.queue().of(entry.target().table()).stream()
+                .anyMatch(
+                    other ->
+                        other.id() > entry.id()
+                            && other.target().equals(entry.target())
+                            && other.times().started().isPresent());
+    return overtaken
+        ? listing.withOnlyOutputs(entry.commit().map(QueueEntry.Commit::outputs).orElse(List.of()))
+        : listing;
   }
 
   /** A running compaction may abort and publish at any moment, so its record must stay too. */

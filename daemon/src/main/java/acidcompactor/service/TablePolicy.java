@@ -3,37 +3,41 @@ package acidcompactor.service;
 import acidcompactor.config.Config;
 import acidcompactor.config.Setting;
 import acidcompactor.config.Settings;
+import acidcompactor.metastore.Features;
 import acidcompactor.metastore.HiveProperties;
 import acidcompactor.metastore.MetastoreException;
 import acidcompactor.metastore.Partition;
 import acidcompactor.metastore.Request;
 import acidcompactor.metastore.Table;
-import acidcompactor.metastore.TableName;
 import acidcompactor.model.CompactionException;
+import acidcompactor.model.CompactionType;
 import acidcompactor.model.Listing;
 import acidcompactor.model.Snapshot;
+import acidcompactor.model.TableKind;
+import acidcompactor.orc.OrcProperties;
+import acidcompactor.orc.OutputFormat;
+import acidcompactor.plan.Plan;
+import acidcompactor.plan.Planner;
 import acidcompactor.plan.Selection;
 import acidcompactor.plan.Thresholds;
 import acidcompactor.run.TableFormat;
 import acidcompactor.run.Verification;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** What the properties of a table and its database ask of us. */
-record TablePolicy(Config config, Table table, Map<String, String> database) {
+record TablePolicy(Config config, Features features, Table table, Map<String, String> database) {
   private static final String OVERRIDE = "tblprops.";
 
   static TablePolicy of(Services services, Table table) throws MetastoreException {
     return new TablePolicy(
         services.config(),
+        services.metastore().features(),
         table,
         services.metastore().catalog().databaseProperties(table.name().database()));
-  }
-
-  static boolean isIncluded(Config config, TableName table) {
-    return config.get(Settings.INCLUDE).match(table.toString())
-        && !config.get(Settings.EXCLUDE).match(table.toString());
   }
 
   /** The database's value, true or false, overrides the table's. */
@@ -64,6 +68,27 @@ record TablePolicy(Config config, Table table, Map<String, String> database) {
     return TableFormat.select(listing, snapshot, table.kind().orElseThrow(), properties);
   }
 
+  /** Plans a request for the readers that this table has. */
+  Plan plan(CompactionType requested, Selection selection, Snapshot snapshot, boolean abortsOnly) {
+    boolean singleRename = config.get(Settings.SINGLE_RENAME) || !features.suffixes();
+    Plan plan =
+        abortsOnly
+            ? Planner.planForAborts(requested, selection, snapshot, singleRename)
+            : Planner.plan(requested, selection, snapshot, singleRename);
+    if (plan.action() != Plan.Action.MINOR
+        || features.suffixes()
+        || table.kind().orElseThrow() == TableKind.FULL_ACID) {
+      return plan;
+    }
+    Plan major = Planner.plan(CompactionType.MAJOR, selection, snapshot, true);
+    return new Plan(
+        major.action(),
+        major.inputs(),
+        List.of(
+            "Major instead of minor: an older snapshot would read later rows from a merged delta.",
+            major.explanation()));
+  }
+
   boolean usesTrash() {
     return config.get(Settings.USE_TRASH)
         && !HiveProperties.isTrue(table.properties(), "auto.purge")
@@ -73,7 +98,8 @@ record TablePolicy(Config config, Table table, Map<String, String> database) {
   Optional<String> pool() {
     String key = "hive.compactor.worker.pool";
     return HiveProperties.find(table.properties(), key)
-        .or(() -> HiveProperties.find(database, key));
+        .or(() -> HiveProperties.find(database, key))
+        .filter(name -> features.pools());
   }
 
   Thresholds thresholds() throws CompactionException {
@@ -91,7 +117,21 @@ record TablePolicy(Config config, Table table, Map<String, String> database) {
   TableFormat format(Partition partition, Request request) throws CompactionException {
     Map<String, String> properties = new HashMap<>(config.formatDefaults());
     properties.putAll(properties(request));
+    properties.put(OrcProperties.OLD_READERS, Boolean.toString(features.oldOrcReaders()));
     return StorageFormats.of(table, partition.storage(), properties);
+  }
+
+  /** So that a typo is refused at once, and does not count as a failure of the table's. */
+  void checkOverrides(Request request) throws CompactionException {
+    if (request.properties().isEmpty()) {
+      return;
+    }
+    verification(request);
+    if (table.kind().orElseThrow() == TableKind.FULL_ACID) {
+      TableFormat format = format(Partition.wholeOf(table), request);
+      OutputFormat.of(
+          format.columns().orElseThrow(), true, new OrcProperties(format.properties()), Set.of());
+    }
   }
 
   private Map<String, String> properties(Request request) {

@@ -32,12 +32,13 @@ public record TableReview(int tables, List<String> denials, Map<String, TableNam
       Map<String, String> properties = catalog.databaseProperties(database);
       for (TableName name : catalog.managedTables(database)) {
         Optional<Table> table =
-            TablePolicy.isIncluded(services.config(), name)
+            services.config().includes(name.toString())
                 ? catalog.table(name).filter(found -> found.kind().isPresent())
                 : Optional.empty();
         if (table.isPresent()) {
           count++;
-          new TablePolicy(services.config(), table.get(), properties)
+          new TablePolicy(
+                  services.config(), services.metastore().features(), table.get(), properties)
               .pool()
               .ifPresent(pool -> pools.putIfAbsent(pool, name));
           denial(services, table.get()).ifPresent(denials::add);

@@ -106,6 +106,7 @@ class ConfigTest {
         "acid.compactor.major.window.zone=Mars",
         "acid.compactor.exclude=a.b.c",
         "acid.compactor.log.format=xml",
+        "acid.compactor.http.token=${env.NO_SUCH_VARIABLE}",
         "hive.compactor.worker.big.threads=many"
       })
   void refusesABadValueWithItsKeyAndFile(String pair) throws IOException {

@@ -2,6 +2,7 @@ package acidcompactor.fake;
 
 import acidcompactor.metastore.Catalog;
 import acidcompactor.metastore.CompactionQueue;
+import acidcompactor.metastore.Features;
 import acidcompactor.metastore.Leases;
 import acidcompactor.metastore.Metastore;
 import acidcompactor.metastore.MetastoreException;
@@ -89,6 +90,11 @@ public final class FakeMetastore implements Metastore, Catalog {
   @Override
   public Leases leases() {
     return transactions;
+  }
+
+  @Override
+  public Features features() {
+    return Features.HIVE_4;
   }
 
   @Override

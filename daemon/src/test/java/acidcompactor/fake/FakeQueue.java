@@ -7,6 +7,7 @@ import acidcompactor.metastore.QueueEntry.State;
 import acidcompactor.metastore.Request;
 import acidcompactor.metastore.TableName;
 import acidcompactor.metastore.Target;
+import acidcompactor.model.DirectoryName;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -158,7 +159,7 @@ final class FakeQueue implements CompactionQueue {
           row.worker = worker;
           row.started = clock.instant();
         });
-    return next.map(row -> new Claim(row.id, row.request));
+    return next.map(row -> new Claim(row.id, row.request, Optional.of(worker)));
   }
 
   @Override
@@ -169,7 +170,7 @@ final class FakeQueue implements CompactionQueue {
   }
 
   @Override
-  public void markCompacted(Claim claim) throws MetastoreException {
+  public void markCompacted(Claim claim, List<DirectoryName> outputs) throws MetastoreException {
     live(claim).state = State.READY_FOR_CLEANING;
     live(claim).worker = null;
   }

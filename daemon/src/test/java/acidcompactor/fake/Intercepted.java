@@ -2,6 +2,7 @@ package acidcompactor.fake;
 
 import acidcompactor.metastore.Catalog;
 import acidcompactor.metastore.CompactionQueue;
+import acidcompactor.metastore.Features;
 import acidcompactor.metastore.Leases;
 import acidcompactor.metastore.Metastore;
 import acidcompactor.metastore.MetastoreException;
@@ -62,5 +63,10 @@ public record Intercepted(Metastore real, Interceptor interceptor) implements Me
   @Override
   public void close() throws IOException {
     real.close();
+  }
+
+  @Override
+  public Features features() {
+    return Features.HIVE_4;
   }
 }

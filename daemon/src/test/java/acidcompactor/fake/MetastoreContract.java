@@ -90,7 +90,7 @@ public interface MetastoreContract {
     assertThat(queue.of(table))
         .singleElement()
         .matches(e -> e.state() == State.FAILED && e.message().equals(Optional.of("why")));
-    assertThatThrownBy(() -> queue.markCompacted(claim))
+    assertThatThrownBy(() -> queue.markCompacted(claim, List.of()))
         .matches(e -> !((MetastoreException) e).isOutage());
   }
 
@@ -102,10 +102,14 @@ public interface MetastoreContract {
     Transactions transactions = metastore().transactions();
     long txn = transactions.openCompaction("worker");
     metastore().queue().recordStart(claim, txn, 1);
-    metastore().queue().markCompacted(claim);
-    assertThat(metastore().queue().find(claim.id()).orElseThrow().commit()).isEmpty();
+    long later = transactions.openCompaction("reader");
+    metastore().queue().markCompacted(claim, List.of());
     assertThat(metastore().queue().submit(request(table), "test")).isEmpty();
-    long later = beginWrite(table);
+    // With suffixes, the output stays hidden until the commit.
+    if (metastore().features().suffixes()) {
+      assertThat(metastore().queue().find(claim.id()).orElseThrow().commit()).isEmpty();
+      later = beginWrite(table);
+    }
 
     transactions.commit(txn);
 
@@ -134,7 +138,9 @@ public interface MetastoreContract {
     awaitForgotten(writes[0]);
 
     assertThat(transactions.snapshot().isAborted(writes[1])).isTrue();
-    assertThat(transactions.snapshot().isAborted(compaction)).isTrue();
+    if (metastore().features().suffixes()) {
+      assertThat(transactions.snapshot().isAborted(compaction)).isTrue();
+    }
     assertThat(writeIds(table).isCommitted(2)).isTrue();
   }
 

@@ -66,6 +66,13 @@ class CommandsIT extends LiveHive {
     }
     assertThat(cli("queue").succeeds().out()).contains("Waiting for a worker of the pool big");
     assertThat(cli("doctor").out()).contains("Nobody seems to serve the pool big");
+    assertThat(cli("explain", t, "--partition", "a=z/b=01").succeeds().out())
+        .contains("a=z/b=1", "No daemon of ours is running as the initiator");
+    sql("show compactions " + t + "x").fails(1, "no table");
+    sql("alter table "
+            + t
+            + " compact 'major' with overwrite tblproperties ('tblprops.orc.compress'='BOGUS')")
+        .fails(1, "no CompressionKind BOGUS");
     cli("compact", t, "--partition", "a=x/y", "--type", "minor").fails(2, "%2F");
 
     sql("abort compactions " + queue().get(0).id() + " " + queue().get(1).id()).succeeds();
@@ -223,10 +230,22 @@ class CommandsIT extends LiveHive {
             throw new IOException("permission denied on " + path);
           };
       assertThat(Doctor.examine(services()).findings().toString())
-          .contains("ABORT TRANSACTIONS " + txn, "check=permissions, severity=error");
+          .contains(
+              "ABORT TRANSACTIONS " + txn,
+              "Nobody seems to serve the pool default",
+              "running as the cleaner",
+              "check=permissions, severity=error");
       Cli unreachable = cli("doctor", "--metastore", down.uri());
       assertThat(unreachable.status()).isEqualTo(1);
       assertThat(unreachable.out()).contains("error\tmetastore");
     }
+  }
+
+  @Test
+  void waitingForAMajorCompactionFailsIfOnlyAMinorOneWasDone() throws IOException {
+    createSmallTable();
+    compact("minor");
+
+    cli("compact", t, "--type", "major", "--wait").fails(1, "stands in the way of a major one");
   }
 }

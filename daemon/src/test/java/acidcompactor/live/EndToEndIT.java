@@ -28,9 +28,9 @@ class EndToEndIT extends LiveHive {
 
     assertThat(once(Role.WORKER, Role.CLEANER)).isZero();
 
-    assertThat(hive("show compactions database " + database).toString())
-        .contains("MAJOR", "succeeded");
-    assertThat(names("")).containsExactly("base_0000002_v");
+    assertThat(hive("show compactions"))
+        .anyMatch(row -> row.matches(".*\t" + database + "\t.*MAJOR\tsucceeded.*"));
+    assertThat(names("")).containsExactly(output("base_0000002"));
     assertThat(select("select * from t")).containsExactly("1\ta", "2\tb", "3\tc");
     try (Reader output =
         OrcFiles.open(directory().resolve(Folders.names(directory()).get(0) + "/bucket_00000"))) {
@@ -48,7 +48,10 @@ class EndToEndIT extends LiveHive {
     assertThat(rowsWithIds()).isEqualTo(before);
     clean();
     assertThat(names(""))
-        .containsExactly("delete_delta_0000001_0000004_v", "delta_0000001_0000004_v");
+        .isEqualTo(
+            metastore.features().suffixes()
+                ? List.of("delete_delta_0000001_0000004_v", "delta_0000001_0000004_v")
+                : List.of("base_0000004"));
     assertThat(rowsWithIds()).isEqualTo(before);
 
     hive("delete from t where id = 4", "update t set v = 'C' where id = 3");
@@ -58,7 +61,7 @@ class EndToEndIT extends LiveHive {
     compact("major");
     assertThat(rowsWithIds()).isEqualTo(before);
     clean();
-    assertThat(names("")).containsExactly("base_0000006_v");
+    assertThat(names("")).containsExactly(output("base_0000006"));
     assertThat(rowsWithIds()).isEqualTo(before);
 
     hive("delete from t where id = 2", "update t set v = 'F' where id = 6");
@@ -110,7 +113,7 @@ class EndToEndIT extends LiveHive {
     assertThat(once(Role.INITIATOR, Role.WORKER, Role.CLEANER)).isZero();
 
     assertThat(states()).containsExactly("succeeded", "succeeded");
-    assertThat(List.of(names("p=x"), names("p=y"))).containsOnly(List.of("base_0000003_v"));
+    assertThat(List.of(names("p=x"), names("p=y"))).containsOnly(List.of(output("base_0000003")));
     assertThat(rowsWithIds()).isEqualTo(before).hasSize(36);
   }
 
@@ -129,7 +132,7 @@ class EndToEndIT extends LiveHive {
     }
     clean();
     assertThat(states()).containsExactly("succeeded");
-    assertThat(names("")).containsExactly("base_0000002_v");
+    assertThat(names("")).containsExactly(output("base_0000002"));
   }
 
   @Test
@@ -144,7 +147,7 @@ class EndToEndIT extends LiveHive {
     compact("major");
     clean();
 
-    assertThat(names("")).containsExactly("base_0000002_v");
+    assertThat(names("")).containsExactly(output("base_0000002"));
     eventually(
         "the aborts are forgotten", () -> !metastore.transactions().snapshot().isAborted(last));
     assertThat(

@@ -8,6 +8,8 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class LauncherIT {
   @TempDir Path state;
@@ -19,11 +21,13 @@ class LauncherIT {
         .toList();
   }
 
-  @Test
-  void theDemoEndsWithTheSameThirteenRowsAndLeavesNothingBehind() throws Exception {
+  @ParameterizedTest
+  @ValueSource(strings = {"4.1", "3.1"})
+  void theDemoEndsWithTheSameThirteenRowsAndLeavesNothingBehind(String hive) throws Exception {
     String output;
     try (Launched demo =
-        Launched.start(Map.of("ACID_COMPACTOR_OPTS", "-Djava.io.tmpdir=" + state), "demo")) {
+        Launched.start(
+            Map.of("ACID_COMPACTOR_OPTS", "-Djava.io.tmpdir=" + state), "demo", "--hive", hive)) {
       output = demo.succeeds();
     }
 
@@ -32,7 +36,7 @@ class LauncherIT {
             "delta_0000015_0000015_0000",
             "15 deltas; the threshold is 10",
             "succeeded",
-            "base_0000015_v",
+            hive.equals("3.1") ? "base_0000015" : "base_0000015_v",
             "12\t12\n13\t15\n",
             "the same 13 rows");
     assertThat(processesMentioning(state.toString())).isEmpty();

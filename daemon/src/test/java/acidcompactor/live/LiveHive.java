@@ -11,7 +11,7 @@ import acidcompactor.metastore.Partition;
 import acidcompactor.metastore.QueueEntry;
 import acidcompactor.metastore.Storage;
 import acidcompactor.metastore.TableName;
-import acidcompactor.metastore.thrift.ThriftMetastore;
+import acidcompactor.metastore.any.AnyMetastore;
 import acidcompactor.metrics.Metrics;
 import acidcompactor.sandbox.HiveSession;
 import acidcompactor.sandbox.HiveVersion;
@@ -48,12 +48,20 @@ abstract class LiveHive {
   static final String WITH_IDS = "select ROW__ID, * from t";
   static final Map<String, String> IMPATIENT =
       Map.of(
-          "hive.compactor.cleaner.retention.time.seconds", "0",
-          "hive.compactor.cleaner.run.interval", "200ms",
-          "hive.compactor.worker.sleep.time", "100ms",
-          "hive.compactor.check.interval", "500ms",
-          "acid.compactor.verify", "full",
-          "acid.compactor.http.port", "0");
+          "hive.compactor.cleaner.retention.time.seconds",
+          "0",
+          "hive.compactor.cleaner.run.interval",
+          "200ms",
+          "hive.compactor.worker.sleep.time",
+          "100ms",
+          "hive.compactor.check.interval",
+          "500ms",
+          "acid.compactor.chores.interval",
+          "1s",
+          "acid.compactor.verify",
+          "full",
+          "acid.compactor.http.port",
+          "0");
 
   private static final Map<List<Object>, Sandbox> SANDBOXES = new HashMap<>();
   private static final AtomicInteger DATABASES = new AtomicInteger();
@@ -72,6 +80,19 @@ abstract class LiveHive {
     return HiveVersion.HIVE_4_1;
   }
 
+  Backend backend() {
+    return Backend.DERBY;
+  }
+
+  private List<Object> sandboxKey() {
+    return List.of(version(), backend(), hiveSettings());
+  }
+
+  /** A compaction's output, as {@link #names} spells it. */
+  String output(String name) {
+    return version() == HiveVersion.HIVE_3_1 ? name : name + "_v";
+  }
+
   /** A stock metastore, which checks its clients' capabilities. The sandbox's default does not. */
   Map<String, String> hiveSettings() {
     return Map.of(
@@ -85,7 +106,7 @@ abstract class LiveHive {
     server.onExit().get();
     session.close();
     sandbox = startSandbox(sandbox.directory());
-    SANDBOXES.put(List.of(version(), hiveSettings()), sandbox);
+    SANDBOXES.put(sandboxKey(), sandbox);
     session = connect();
     return sandbox;
   }
@@ -94,13 +115,19 @@ abstract class LiveHive {
     // So that the metastore forgets an abort soon after we allow it.
     Map<String, String> settings = new HashMap<>(hiveSettings());
     settings.put("metastore.acid.txn.cleaner.interval", "1s");
+    settings.putAll(
+        backend()
+            .newDatabase(
+                version(),
+                directory.getFileName().toString(),
+                settings.containsKey(Backend.SPRING_SWITCH)));
     return Sandbox.start(
         new Sandbox.Options(ROOT, directory, version(), false, settings), line -> {});
   }
 
   @BeforeEach
   void createDatabase() throws IOException {
-    List<Object> key = List.of(version(), hiveSettings());
+    List<Object> key = sandboxKey();
     if (!SANDBOXES.containsKey(key)) {
       SANDBOXES.put(
           key,
@@ -111,7 +138,7 @@ abstract class LiveHive {
     t = new TableName(database, "t");
     session = sandbox.connect();
     hive("create database " + database, "use " + database);
-    metastore = new ThriftMetastore(config(), Identity.ofThisProcess());
+    metastore = new AnyMetastore(config(), Identity.ofThisProcess(), Clock.systemUTC());
   }
 
   @AfterEach

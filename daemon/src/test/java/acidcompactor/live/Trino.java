@@ -109,6 +109,7 @@ final class Trino implements AutoCloseable {
         discovery.uri=http://127.0.0.1:%<d
         plugin.dir=%s
         web-ui.enabled=false
+        query.max-run-time=30s
         """
             .formatted(port, state.resolve("plugin")));
     // The S3 values are dummies: with them fixed, the AWS SDK looks nothing up.
@@ -128,6 +129,19 @@ final class Trino implements AutoCloseable {
 
   /** The rows, tab-separated and sorted. */
   List<String> query(String schema, String sql) throws IOException, InterruptedException {
+    try {
+      return queryOnce(schema, sql);
+    } catch (IOException e) {
+      // Trino's very first INSERT sometimes hangs, before any compaction. The time limit aborts it.
+      if (sql.startsWith("insert") && e.getMessage().contains("exceeded maximum time limit")) {
+        return queryOnce(schema, sql);
+      }
+      throw e;
+    }
+  }
+
+  private List<String> queryOnce(String schema, String sql)
+      throws IOException, InterruptedException {
     List<String> rows = new ArrayList<>();
     HttpRequest.Builder request =
         HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + "/v1/statement"))

@@ -38,6 +38,7 @@ class TrinoIT extends LiveHive {
   static void stopTrino() {
     if (trino != null) {
       trino.close();
+      trino = null;
     }
   }
 
@@ -62,7 +63,7 @@ class TrinoIT extends LiveHive {
     createSmallTable();
     hive("update t set v = 'B' where id = 2");
     assertTrinoReads("minor", "1\ta", "2\tB", "3\tc");
-    assertThat(names("")).hasSize(singleRename ? 1 : 2);
+    assertThat(names("")).hasSize(singleRename || !metastore.features().suffixes() ? 1 : 2);
 
     hive("delete from t where id = 1");
     assertTrinoReads("major", "2\tB", "3\tc");
@@ -128,7 +129,9 @@ class TrinoIT extends LiveHive {
     assertThat(names("")).hasSize(3);
 
     assertTrinoReads(second, "1\ta", "2\tb", "3\tc");
-
-    assertThat(names("")).containsExactly("base_0000002_v");
+    // Without a suffix, the first attempt's output counts.
+    boolean keepsDelta = first.equals("minor") && !metastore.features().suffixes();
+    assertThat(names(""))
+        .containsExactly(keepsDelta ? "delta_0000001_0000002" : output("base_0000002"));
   }
 }

@@ -135,4 +135,23 @@ class FailuresTest extends FakeSite {
     assertThat(metastore.transactions().list()).isEmpty();
     timer.shutdown();
   }
+
+  @Test
+  void aResumedRequestGoesToTheTablesPoolNotToThatOfItsFailure() throws IOException {
+    TableName table = metastore.create("t", root.resolve("t"), Map.of());
+    Request pooled =
+        new Request(
+            Target.of(table), Optional.of(CompactionType.MAJOR), Optional.of("trial"), Map.of());
+    for (int day = 0; day < 2; day++) {
+      clock.advance(Duration.ofDays(1));
+      metastore.queue().submit(pooled, "test");
+      metastore
+          .queue()
+          .markFailed(metastore.queue().claim("worker", pooled.pool()).orElseThrow(), "It failed.");
+    }
+    assertThat(suspended().get(0).until()).contains(clock.instant().plus(Duration.ofHours(1)));
+
+    assertThat(new Requests(services()).resume(Optional.of(table)).get(0).entry().request().pool())
+        .isEmpty();
+  }
 }

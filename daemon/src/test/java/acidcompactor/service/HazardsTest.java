@@ -62,7 +62,9 @@ class HazardsTest extends FakeSite {
   @Test
   void aSoftDropEntryIsLeftForHivesCleaner() throws IOException {
     requested("t", Map.of());
-    metastore.queue().markCompacted(CompactionQueue.Claim.of(metastore.queue().all().get(0)));
+    metastore
+        .queue()
+        .markCompacted(CompactionQueue.Claim.of(metastore.queue().all().get(0)), List.of());
 
     once(Role.CLEANER);
 

@@ -176,7 +176,7 @@ final class Column {
           .addEntryBuilder()
           .addAllPositions(withNulls ? groups.get(i).presence : List.of())
           .addAllPositions(groups.get(i).values)
-          .setStatistics(groupStatistics.get(i));
+          .setStatistics(bench.format().readable(groupStatistics.get(i)));
     }
     return index.build();
   }

@@ -90,6 +90,7 @@ public enum QueueColumn {
                 show.filters().entrySet().stream()
                     .allMatch(filter -> filter.getKey().of(entry).equals(filter.getValue())))
         .sorted(order)
+        .skip(show.offset())
         .limit(show.limit())
         .toList();
   }

@@ -22,7 +22,7 @@ public sealed interface Statement {
    * @param filters the value that some columns must have
    */
   record ShowCompactions(
-      Scope scope, Map<QueueColumn, String> filters, List<Order> order, long limit)
+      Scope scope, Map<QueueColumn, String> filters, List<Order> order, long offset, long limit)
       implements Statement {}
 
   /** {@code SHOW TRANSACTIONS}. */

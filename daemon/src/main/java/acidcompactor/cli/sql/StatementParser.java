@@ -26,7 +26,7 @@ public final class StatementParser {
   private static final List<String> STATES =
       Stream.concat(
               Stream.of(QueueEntry.State.values()).map(Object::toString),
-              Stream.of("skipped", "handed back"))
+              Stream.of("skipped", "not cleaned", "handed back"))
           .toList();
   private static final Map<String, QueueColumn> FILTERS =
       Map.of(
@@ -168,8 +168,10 @@ public final class StatementParser {
       tokens.next();
       order.add(new Statement.Order(column, !tokens.accept("ASC") && tokens.accept("DESC")));
     }
-    return new Statement.ShowCompactions(
-        scope, filters, order, tokens.accept("LIMIT") ? tokens.number() : Long.MAX_VALUE);
+    long first = tokens.accept("LIMIT") ? tokens.number() : Long.MAX_VALUE;
+    return first < Long.MAX_VALUE && tokens.accept(",")
+        ? new Statement.ShowCompactions(scope, filters, order, first, tokens.number())
+        : new Statement.ShowCompactions(scope, filters, order, 0, first);
   }
 
   /** Without a string after it, such a word is a table's name. */

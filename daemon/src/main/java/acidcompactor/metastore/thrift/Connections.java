@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Collectors;
 import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore.Client;
 import org.apache.thrift.TApplicationException;
@@ -29,9 +30,12 @@ import org.apache.thrift.transport.TTransport;
 import org.apache.thrift.transport.TTransportException;
 import org.apache.thrift.transport.layered.TFramedTransport;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** A pool of Thrift connections. Each call has one to itself, so none can delay a heartbeat. */
 final class Connections implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Connections.class);
   private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
   private static final int LARGEST_MESSAGE = 1 << 30;
   private static final ThreadLocal<AtomicLong> CALLS = ThreadLocal.withInitial(AtomicLong::new);
@@ -40,7 +44,10 @@ final class Connections implements AutoCloseable {
   private final Identity identity;
   private final List<URI> uris;
   private final Deque<Client> idle = new ConcurrentLinkedDeque<>();
+  private final AtomicReference<String> version = new AtomicReference<>("");
   private final AtomicInteger preferred = new AtomicInteger();
+
+  private volatile boolean stale = true;
 
   interface Call<T> {
     T on(Client client) throws TException;
@@ -70,6 +77,28 @@ final class Connections implements AutoCloseable {
 
   static long callsOfThisThread() {
     return CALLS.get().get();
+  }
+
+  /** The version that the latest connection found. */
+  String version() throws MetastoreException {
+    if (idle.isEmpty() && stale) {
+      idle.push(connect());
+    }
+    return requireNonNull(version.get());
+  }
+
+  /** Inside a call, this describes the server that is being called. */
+  boolean isHive3() {
+    return requireNonNull(version.get()).startsWith("3.");
+  }
+
+  private void noteVersion(URI uri, String reported) {
+    // Every Hive up to 3.1 says 3.0.
+    String found = reported.equals("3.0") ? "3.1" : reported;
+    stale = false;
+    if (!found.equals(version.getAndSet(found))) {
+      LOG.info("The metastore at {} is version {}.", uri, found);
+    }
   }
 
   /** A call that is safe to repeat. A pooled connection may have died, so it gets a second try. */
@@ -134,7 +163,9 @@ final class Connections implements AutoCloseable {
       throw new MetastoreException(
           "The metastore could not %s (%s). %s"
               .formatted(
-                  what, describe(e), tooOld ? "It must be version 4.0 or 4.1." : "See its log."),
+                  what,
+                  describe(e),
+                  tooOld ? "It must be version 3.1, 4.0 or 4.1." : "See its log."),
           true,
           e);
     }
@@ -188,6 +219,7 @@ final class Connections implements AutoCloseable {
     try {
       transport.open();
       client.set_ugi(identity.user(), List.of());
+      noteVersion(uri, client.getVersion());
     } catch (TException e) {
       transport.close();
       throw e;
@@ -215,6 +247,7 @@ final class Connections implements AutoCloseable {
 
   @Override
   public void close() {
+    stale = true;
     for (Client client = idle.poll(); client != null; client = idle.poll()) {
       discard(client);
     }

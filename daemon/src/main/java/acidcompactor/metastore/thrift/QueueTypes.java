@@ -2,19 +2,15 @@ package acidcompactor.metastore.thrift;
 
 import acidcompactor.metastore.CompactionQueue;
 import acidcompactor.metastore.Identity;
+import acidcompactor.metastore.PropertiesText;
 import acidcompactor.metastore.QueueEntry;
 import acidcompactor.metastore.Request;
 import acidcompactor.metastore.TableName;
 import acidcompactor.metastore.Target;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.hadoop.hive.metastore.api.CompactionInfoStruct;
 import org.apache.hadoop.hive.metastore.api.CompactionType;
@@ -44,14 +40,15 @@ final class QueueTypes {
     };
   }
 
-  static CompactionQueue.Claim claim(CompactionInfoStruct info) {
+  static CompactionQueue.Claim claim(CompactionInfoStruct info, String worker) {
     return new CompactionQueue.Claim(
         info.getId(),
         new Request(
             target(info.getDbname(), info.getTablename(), info.getPartitionname()),
             type(info.getType()),
             text(info.getPoolname()),
-            properties(info.getProperties())));
+            PropertiesText.decode(info.getProperties())),
+        Optional.of(worker));
   }
 
   /** Nothing for the notes that Hive's own cleaner keeps in the queue about its retries. */
@@ -60,7 +57,9 @@ final class QueueTypes {
       return Optional.empty();
     }
     return Stream.of(QueueEntry.State.values())
-        .filter(state -> state.toString().equals(row.getState()))
+        .filter(
+            state ->
+                state.toString().equals(row.getState().replace("attempted", "did not initiate")))
         .findFirst()
         .map(
             state ->
@@ -85,25 +84,6 @@ final class QueueTypes {
                         .map(time -> new QueueEntry.Commit(time, row.getNextTxnId())),
                     text(row.getErrorMessage()),
                     text(row.getHadoopJobId()).filter(note -> !note.equals("None"))));
-  }
-
-  /** Decodes {@code count:} followed by {@code length:text} for each key and value. */
-  static Map<String, String> properties(@Nullable String encoded) {
-    List<String> items = new ArrayList<>();
-    Map<String, String> properties = new HashMap<>();
-    if (encoded == null) {
-      return properties;
-    }
-    Matcher length = Pattern.compile("(\\d{1,9}):").matcher(encoded);
-    int at = encoded.indexOf(':') + 1;
-    while (length.region(at, encoded.length()).lookingAt()) {
-      at = Math.min(encoded.length(), length.end() + Integer.parseInt(length.group(1)));
-      items.add(encoded.substring(length.end(), at));
-    }
-    for (int i = 0; i + 1 < items.size(); i += 2) {
-      properties.put(items.get(i), items.get(i + 1));
-    }
-    return properties;
   }
 
   private static Optional<acidcompactor.model.CompactionType> type(CompactionType type) {

@@ -20,11 +20,12 @@ import java.util.function.Predicate;
 import org.apache.hadoop.hive.metastore.api.ClientCapabilities;
 import org.apache.hadoop.hive.metastore.api.ClientCapability;
 import org.apache.hadoop.hive.metastore.api.CmRecycleRequest;
-import org.apache.hadoop.hive.metastore.api.FieldSchema;
 import org.apache.hadoop.hive.metastore.api.GetPartitionsByNamesRequest;
 import org.apache.hadoop.hive.metastore.api.GetTableRequest;
 import org.apache.hadoop.hive.metastore.api.NoSuchObjectException;
 import org.apache.hadoop.hive.metastore.api.StorageDescriptor;
+import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore;
+import org.apache.thrift.TException;
 import org.jspecify.annotations.Nullable;
 
 /** The catalogue over Thrift. */
@@ -56,7 +57,8 @@ final class ThriftCatalog implements Catalog {
 
   @Override
   public String version() throws MetastoreException {
-    return connections.read("give its version", client -> client.getVersion());
+    connections.read("give its version", client -> client.getStatus());
+    return connections.version();
   }
 
   @Override
@@ -98,12 +100,14 @@ final class ThriftCatalog implements Catalog {
             table ->
                 new Table(
                     name,
-                    table.getId(),
+                    table.isSetId() ? table.getId() : table.getCreateTime(),
                     Objects.requireNonNullElse(table.getOwner(), ""),
                     table.getSd().getCols().stream()
                         .map(column -> new Table.Column(column.getName(), column.getType()))
                         .toList(),
-                    table.getPartitionKeys().stream().map(FieldSchema::getName).toList(),
+                    table.getPartitionKeys().stream()
+                        .map(column -> new Table.Column(column.getName(), column.getType()))
+                        .toList(),
                     storage(table.getSd()),
                     orEmpty(table.getParameters()),
                     table.getWriteId()));
@@ -126,10 +130,7 @@ final class ThriftCatalog implements Catalog {
       Map<List<String>, String> byValues = new HashMap<>();
       batch.forEach(name -> byValues.put(List.copyOf(PartitionNames.parse(name).values()), name));
       for (var found :
-          find(
-                  "describe partitions of " + table,
-                  client ->
-                      client.get_partitions_by_names_req(request(table, batch)).getPartitions())
+          find("describe partitions of " + table, client -> byNames(client, table, batch))
               .orElse(List.of())) {
         String name = byValues.get(found.getValues());
         if (name != null) {
@@ -161,12 +162,25 @@ final class ThriftCatalog implements Catalog {
             var alter = change.request(client.get_table_req(request(table)).getTable());
             alter.setProcessorCapabilities(CAPABILITIES);
             alter.setProcessorIdentifier(PROCESSOR);
-            client.alter_table_req(alter);
+            if (connections.isHive3()) {
+              client.alter_table_with_environment_context(
+                  table.database(), table.table(), alter.getTable(), alter.getEnvironmentContext());
+            } else {
+              client.alter_table_req(alter);
+            }
             return;
           }
-          var byName = request(table, List.of(target.partition().get()));
-          for (var partition : client.get_partitions_by_names_req(byName).getPartitions()) {
-            client.alter_partitions_req(change.request(partition));
+          for (var partition : byNames(client, table, List.of(target.partition().get()))) {
+            var alter = change.request(partition);
+            if (connections.isHive3()) {
+              client.alter_partitions_with_environment_context(
+                  table.database(),
+                  table.table(),
+                  alter.getPartitions(),
+                  alter.getEnvironmentContext());
+            } else {
+              client.alter_partitions_req(alter);
+            }
           }
         });
   }
@@ -176,6 +190,13 @@ final class ThriftCatalog implements Catalog {
     connections.change(
         "keep " + path + " for replication",
         client -> client.cm_recycle(new CmRecycleRequest(path, true)));
+  }
+
+  private List<org.apache.hadoop.hive.metastore.api.Partition> byNames(
+      ThriftHiveMetastore.Client client, TableName table, List<String> names) throws TException {
+    return connections.isHive3()
+        ? client.get_partitions_by_names(table.database(), table.table(), names)
+        : client.get_partitions_by_names_req(request(table, names)).getPartitions();
   }
 
   private <T> Optional<T> find(String what, Connections.Call<T> call) throws MetastoreException {

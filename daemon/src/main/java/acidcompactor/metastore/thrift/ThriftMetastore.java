@@ -3,12 +3,20 @@ package acidcompactor.metastore.thrift;
 import acidcompactor.config.Config;
 import acidcompactor.metastore.Catalog;
 import acidcompactor.metastore.CompactionQueue;
+import acidcompactor.metastore.Concern;
+import acidcompactor.metastore.Features;
 import acidcompactor.metastore.Identity;
 import acidcompactor.metastore.Leases;
 import acidcompactor.metastore.Metastore;
+import acidcompactor.metastore.MetastoreException;
 import acidcompactor.metastore.Transactions;
+import java.util.ArrayList;
+import java.util.List;
 
-/** HMS 4. It connects on first use, and again after any failure. */
+/**
+ * All of HMS 4, and as much of HMS 3.1 as has Thrift calls. It connects on first use, and again
+ * after any failure.
+ */
 public final class ThriftMetastore implements Metastore {
   private final Connections connections;
   private final Identity identity;
@@ -36,6 +44,46 @@ public final class ThriftMetastore implements Metastore {
   @Override
   public Leases leases() {
     return new ThriftLeases(connections, identity);
+  }
+
+  @Override
+  public Features features() throws MetastoreException {
+    return connections.version().startsWith("3.") ? Features.HIVE_3 : Features.HIVE_4;
+  }
+
+  /** What tells the metastore's database from any other's. */
+  public String databaseId() throws MetastoreException {
+    return connections.read("identify its database", client -> client.get_metastore_db_uuid());
+  }
+
+  @Override
+  public List<Concern> examine() throws MetastoreException {
+    List<Concern> concerns = new ArrayList<>();
+    if (!connections.version().matches("4\\.[01]\\.\\d+")) {
+      concerns.add(
+          new Concern(
+              "versions",
+              Concern.Weight.WARNING,
+              "Only Apache's releases 3.1, 4.0 and 4.1 of the metastore are tested."));
+    }
+    for (String role : List.of("initiator", "cleaner")) {
+      String key = "metastore.compactor." + role + ".on";
+      if (catalog().serverSetting(key).filter(Boolean::parseBoolean).isPresent()) {
+        concerns.add(
+            new Concern(
+                "competition",
+                Concern.Weight.WARNING,
+                "The metastore runs Hive's own %s%s. Set %s to false there, and restart it."
+                    .formatted(
+                        role,
+                        role.equals("cleaner") ? ", which deletes without our checks" : "",
+                        key)));
+      }
+    }
+    if (PostgresFault.isPresent(queue())) {
+      concerns.add(new Concern("database", Concern.Weight.WARNING, PostgresFault.REMEDY));
+    }
+    return concerns;
   }
 
   @Override

@@ -8,6 +8,7 @@ import acidcompactor.metastore.Request;
 import acidcompactor.metastore.TableName;
 import acidcompactor.metastore.Target;
 import acidcompactor.model.CompactionType;
+import acidcompactor.model.DirectoryName;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -20,9 +21,12 @@ import org.apache.hadoop.hive.metastore.api.CompactionRequest;
 import org.apache.hadoop.hive.metastore.api.CompactionResponse;
 import org.apache.hadoop.hive.metastore.api.FindNextCompactRequest;
 import org.apache.hadoop.hive.metastore.api.ShowCompactRequest;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The compaction queue over Thrift. */
 final class ThriftQueue implements CompactionQueue {
+  private static final Logger LOG = LoggerFactory.getLogger(ThriftQueue.class);
   private static final int LONGEST_MESSAGE = 4000;
   private static final long FORGET_NOTHING = -1;
 
@@ -112,7 +116,7 @@ final class ThriftQueue implements CompactionQueue {
             connections
                 .once("hand out a request", client -> client.find_next_compact2(request))
                 .getCi())
-        .map(QueueTypes::claim);
+        .map(info -> QueueTypes.claim(info, worker));
   }
 
   @Override
@@ -131,7 +135,7 @@ final class ThriftQueue implements CompactionQueue {
   }
 
   @Override
-  public void markCompacted(Claim claim) throws MetastoreException {
+  public void markCompacted(Claim claim, List<DirectoryName> outputs) throws MetastoreException {
     connections.change(
         "mark compaction " + claim.id() + " done", client -> client.mark_compacted(info(claim)));
   }
@@ -155,8 +159,18 @@ final class ThriftQueue implements CompactionQueue {
     CompactionInfoStruct info = info(claim);
     // To HMS, 0 means "no bound".
     info.setHighestWriteId(forgetUpTo < 1 ? FORGET_NOTHING : forgetUpTo);
-    connections.change(
-        "mark compaction " + claim.id() + " cleaned", client -> client.mark_cleaned(info));
+    String what = "mark compaction " + claim.id() + " cleaned";
+    try {
+      connections.change(what, client -> client.mark_cleaned(info));
+    } catch (MetastoreException e) {
+      if (info.isSetPartitionname() || !PostgresFault.caused(e)) {
+        throw e;
+      }
+      // An empty name matches no partition: the entry ends, and nothing is forgotten.
+      info.setPartitionname("");
+      connections.change(what, client -> client.mark_cleaned(info));
+      LOG.warn("{}", PostgresFault.REMEDY);
+    }
   }
 
   @Override
@@ -168,11 +182,15 @@ final class ThriftQueue implements CompactionQueue {
         info(
             new Claim(
                 0,
-                new Request(
-                    target, Optional.of(CompactionType.MINOR), Optional.empty(), Map.of())));
+                new Request(target, Optional.of(CompactionType.MINOR), Optional.empty(), Map.of()),
+                Optional.empty()));
     info.setType(QueueTypes.ABORT_CLEANUP);
     info.setHighestWriteId(upTo);
-    connections.change("forget the aborts of " + target, client -> client.mark_cleaned(info));
+    try {
+      connections.change("forget the aborts of " + target, client -> client.mark_cleaned(info));
+    } catch (MetastoreException e) {
+      throw PostgresFault.caused(e) ? new MetastoreException(PostgresFault.REMEDY, true, e) : e;
+    }
   }
 
   private static CompactionInfoStruct info(Claim claim, String message) {

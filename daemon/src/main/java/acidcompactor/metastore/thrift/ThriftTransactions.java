@@ -61,7 +61,10 @@ final class ThriftTransactions implements Transactions {
     GetOpenTxnsRequest request = new GetOpenTxnsRequest();
     request.setExcludeTxnTypes(List.of());
     GetOpenTxnsResponse reply =
-        connections.read("list open transactions", client -> client.get_open_txns_req(request));
+        connections.read(
+            "list open transactions",
+            client ->
+                connections.isHive3() ? client.get_open_txns() : client.get_open_txns_req(request));
     return split(reply.getTxn_high_water_mark(), reply.getOpen_txns(), reply.getAbortedBits());
   }
 

@@ -39,7 +39,7 @@ class StatementParserTest {
                 Map.of("city", "Os'lo", "n", "-1.5", "f", "true"),
                 true),
             new Statement.ShowCompactions(
-                Statement.Scope.ALL, Map.of(), List.of(), Long.MAX_VALUE));
+                Statement.Scope.ALL, Map.of(), List.of(), 0, Long.MAX_VALUE));
   }
 
   @ParameterizedTest
@@ -71,7 +71,7 @@ class StatementParserTest {
             StatementParser.parse(
                 """
                 USE d; SHOW COMPACTIONS `type` PARTITION (p=1) POOL 'Big' TYPE 'MINOR' STATUS 'Ready For Cleaning'
-                  ORDER BY CC_TABLE DESC, starttime ASC LIMIT 3;
+                  ORDER BY CC_TABLE DESC, starttime ASC LIMIT 1, 3;
                 SHOW COMPACTIONS COMPACTIONID=7; SHOW LOCKS SCHEMA e EXTENDED; SHOW TRANSACTIONS;
                 ABORT TRANSACTIONS 0000007 8; ABORT COMPACTIONS 1, 2
                 """))
@@ -88,11 +88,13 @@ class StatementParserTest {
                 List.of(
                     new Statement.Order(QueueColumn.TABLE, true),
                     new Statement.Order(QueueColumn.STARTED, false)),
+                1,
                 3),
             new Statement.ShowCompactions(
                 Statement.Scope.ALL,
                 Map.of(QueueColumn.ID, QueueColumn.sortable(7)),
                 List.of(),
+                0,
                 Long.MAX_VALUE),
             new Statement.ShowLocks(
                 new Statement.Scope(Optional.of("e"), Optional.empty(), Map.of())),

@@ -4,6 +4,7 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -14,7 +15,8 @@ import java.util.stream.Stream;
  * @param libraries Hive, Hadoop, Tez and Derby, in the local Maven repository
  * @param schemaScripts the metastore's schema, in the order in which to apply it
  */
-record Installation(List<Path> ownJars, List<Path> libraries, List<Path> schemaScripts) {
+record Installation(
+    String mainClass, List<Path> ownJars, List<Path> libraries, List<Path> schemaScripts) {
   static Installation locate(Path checkout, HiveVersion hive) throws IOException {
     Path sandbox = checkout.toAbsolutePath().resolve("sandbox");
     if (!Files.isDirectory(sandbox)) {
@@ -22,13 +24,21 @@ record Installation(List<Path> ownJars, List<Path> libraries, List<Path> schemaS
     }
     // Every version runs the server classes that are compiled against the newest.
     Path server = sandbox.resolve("hive-4.1/target");
+    Path old = sandbox.resolve("hive-3.1/target");
     List<Path> ownJars =
-        List.of(
-            server.resolve("sandbox-server.jar"),
-            sandbox.resolve("control/target/sandbox-control.jar"));
+        new ArrayList<>(
+            List.of(
+                server.resolve("sandbox-server.jar"),
+                sandbox.resolve("control/target/sandbox-control.jar")));
+    String mainClass = "acidcompactor.sandbox.server.Hive4";
+    if (hive == HiveVersion.HIVE_3_1) {
+      ownJars.add(old.resolve("sandbox-hive-3.1.jar"));
+      mainClass = "acidcompactor.sandbox.hive3.Boot";
+    }
     Path schema = server.resolve("schema/hive-schema-4.0.0.derby.sql");
     List<Path> schemaScripts =
         switch (hive) {
+          case HIVE_3_1 -> List.of(old.resolve("schema/hive-schema-3.1.0.derby.sql"));
           case HIVE_4_0 -> List.of(schema);
           case HIVE_4_1 -> List.of(schema, sandbox.resolve("hive-4.1/src/main/sql/upgrade.sql"));
         };
@@ -41,7 +51,7 @@ record Installation(List<Path> ownJars, List<Path> libraries, List<Path> schemaS
     for (List<Path> files : List.of(ownJars, schemaScripts, libraries)) {
       require(files, checkout, hive);
     }
-    return new Installation(ownJars, libraries, schemaScripts);
+    return new Installation(mainClass, ownJars, libraries, schemaScripts);
   }
 
   private static void require(List<Path> files, Path checkout, HiveVersion hive)

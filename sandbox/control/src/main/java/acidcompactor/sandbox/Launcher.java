@@ -87,7 +87,7 @@ final class Launcher {
   /** Empty if the port was taken. */
   private Optional<Endpoint> attempt(Installation built, int port) throws IOException {
     folder.reset();
-    SiteFiles.write(layout, PlainPath.establish(layout), port, options.settings());
+    SiteFiles.write(layout, PlainPath.establish(layout), port, options);
     status.accept(
         "waiting for Hive %s to %s"
             .formatted(

@@ -12,7 +12,6 @@ import java.util.stream.Stream;
 
 /** The command line and environment of the server's JVM. */
 final class ServerCommand {
-  private static final String MAIN_CLASS = "acidcompactor.sandbox.server.Server";
 
   /** Hive, Kryo and Hadoop reflect into these. */
   private static final List<String> OPENED_PACKAGES =
@@ -77,7 +76,8 @@ final class ServerCommand {
     arguments.add("-Djava.io.tmpdir=" + layout.scratch());
     arguments.add("-Dlog4j2.configurationFile=sandbox-log4j2.properties");
     arguments.addAll(List.of("-cp", classPath(built, layout)));
-    arguments.addAll(List.of(MAIN_CLASS, layout.root().toString(), Integer.toString(thriftPort)));
+    arguments.addAll(
+        List.of(built.mainClass(), layout.root().toString(), Integer.toString(thriftPort)));
     built.schemaScripts().forEach(script -> arguments.add(script.toString()));
     return arguments;
   }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import acidcompactor.sandbox.protocol.Endpoint;
 import acidcompactor.sandbox.protocol.Layout;
+import acidcompactor.sandbox.protocol.Lifecycle;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.Reader;
@@ -13,6 +14,7 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.Properties;
 import java.util.TreeMap;
+import java.util.UUID;
 
 /** Writes the configuration that the sandbox's Hive and the compactor both read. */
 final class SiteFiles {
@@ -22,29 +24,54 @@ final class SiteFiles {
           "hive.compactor.cleaner.on", "true",
           "hive.compactor.worker.threads", "2");
 
+  private static final String DATABASE = "javax.jdo.option.ConnectionURL";
+  private static final String PASSWORD = "javax.jdo.option.ConnectionPassword";
+
   private SiteFiles() {}
 
   static String metastoreUri(int port) {
     return "thrift://" + Endpoint.HOST + ":" + port;
   }
 
-  static void write(Layout layout, Path plainRoot, int thriftPort, Map<String, String> overrides)
+  static void write(Layout layout, Path plainRoot, int thriftPort, Sandbox.Options options)
       throws IOException {
+    Map<String, String> settings = template("hive-site.properties", plainRoot);
+    Map<String, String> ours = new TreeMap<>(COMPACTOR_SETTINGS);
+    Map<String, String> overrides = options.settings();
+    if (options.hive() == HiveVersion.HIVE_3_1) {
+      settings.keySet().removeIf(key -> key.matches("metastore\\.(txn|metadata)\\..*"));
+      settings.putAll(template("hive-3-site.properties", plainRoot));
+      if (!overrides.containsKey(DATABASE)) {
+        // The compactor needs the database too, so Derby also listens on a port.
+        String port = Integer.toString(StateFolder.probe(0));
+        String password = UUID.randomUUID().toString();
+        settings.putAll(Map.of(Lifecycle.DERBY_PORT, port, PASSWORD, password));
+        ours.putAll(
+            Map.of(
+                DATABASE,
+                "jdbc:derby://" + Endpoint.HOST + ":" + port + "/metastore",
+                PASSWORD,
+                password));
+      }
+    }
+    settings.put("hive.metastore.uris", metastoreUri(thriftPort));
+    settings.putAll(overrides);
+    Files.createDirectories(layout.conf());
+    writeXml(layout.conf().resolve("hive-site.xml"), settings);
+    writeXml(layout.conf().resolve("acid-compactor-site.xml"), ours);
+  }
+
+  private static Map<String, String> template(String name, Path plainRoot) throws IOException {
     Properties template = new Properties();
     try (Reader in =
-        new InputStreamReader(
-            requireNonNull(SiteFiles.class.getResourceAsStream("hive-site.properties")), UTF_8)) {
+        new InputStreamReader(requireNonNull(SiteFiles.class.getResourceAsStream(name)), UTF_8)) {
       template.load(in);
     }
     Map<String, String> settings = new TreeMap<>();
     for (String key : template.stringPropertyNames()) {
       settings.put(key, template.getProperty(key).replace("@ROOT@", plainRoot.toString()));
     }
-    settings.put("hive.metastore.uris", metastoreUri(thriftPort));
-    settings.putAll(overrides);
-    Files.createDirectories(layout.conf());
-    writeXml(layout.conf().resolve("hive-site.xml"), settings);
-    writeXml(layout.conf().resolve("acid-compactor-site.xml"), COMPACTOR_SETTINGS);
+    return settings;
   }
 
   private static void writeXml(Path file, Map<String, String> settings) throws IOException {

@@ -75,7 +75,7 @@ final class StateFolder {
     Files.writeString(layout.lastPort(), port + "\n");
   }
 
-  private static int probe(int port) throws IOException {
+  static int probe(int port) throws IOException {
     try (ServerSocket socket = new ServerSocket(port, 1, Endpoint.address())) {
       return socket.getLocalPort();
     }

@@ -11,5 +11,8 @@ public final class Lifecycle {
   /** A system property, unique to each start, by which the process is told from a reused pid. */
   public static final String INSTANCE_PROPERTY = "sandbox.instance";
 
+  /** A key of the site file: the port on which Derby is to listen, if on any. */
+  public static final String DERBY_PORT = "sandbox.derby.port";
+
   private Lifecycle() {}
 }

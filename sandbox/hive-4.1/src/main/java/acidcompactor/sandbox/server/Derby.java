@@ -1,7 +1,9 @@
 package acidcompactor.sandbox.server;
 
 import acidcompactor.sandbox.SqlScript;
+import acidcompactor.sandbox.protocol.Endpoint;
 import acidcompactor.sandbox.protocol.Layout;
+import acidcompactor.sandbox.protocol.Lifecycle;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -11,6 +13,8 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
+import java.util.Map;
+import org.apache.hadoop.conf.Configuration;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -22,10 +26,38 @@ final class Derby {
   /** Derby reports a successful shutdown as an exception with this state. */
   private static final String SHUT_DOWN = "08006";
 
+  private static volatile String credentials = "";
+
   private Derby() {}
 
   /** Creates the database if there is none. Must run before anything else loads Derby. */
   static void prepare(Layout layout, List<Path> schemaScripts) throws IOException, SQLException {
+    Configuration site = new Configuration(false);
+    site.addResource("hive-site.xml");
+    if (!site.get("javax.jdo.option.ConnectionURL").startsWith("jdbc:derby:")) {
+      return;
+    }
+    String password = site.get("javax.jdo.option.ConnectionPassword", "none");
+    credentials = ";user=APP;password=" + password;
+    if (site.get(Lifecycle.DERBY_PORT) != null) {
+      Map.of(
+              "derby.drda.startNetworkServer",
+              "true",
+              "derby.drda.host",
+              Endpoint.HOST,
+              "derby.drda.portNumber",
+              site.get(Lifecycle.DERBY_PORT),
+              "derby.connection.requireAuthentication",
+              "true",
+              "derby.authentication.provider",
+              "BUILTIN",
+              "derby.user.APP",
+              password,
+              // Derby looks for a deadlock only after this many seconds.
+              "derby.locks.deadlockTimeout",
+              "2")
+          .forEach(System::setProperty);
+    }
     System.setProperty("derby.system.home", layout.derby().toString());
     System.setProperty(
         "derby.stream.error.file", layout.log().resolveSibling("derby.log").toString());
@@ -58,7 +90,7 @@ final class Derby {
   }
 
   private static void create(String url, List<Path> scripts) throws IOException, SQLException {
-    try (Connection connection = DriverManager.getConnection(url + ";create=true");
+    try (Connection connection = DriverManager.getConnection(url + credentials + ";create=true");
         Statement statement = connection.createStatement()) {
       connection.setAutoCommit(false);
       for (Path script : scripts) {
@@ -73,7 +105,7 @@ final class Derby {
 
   private static void close(String url) throws SQLException {
     try {
-      DriverManager.getConnection(url + ";shutdown=true").close();
+      DriverManager.getConnection(url + credentials + ";shutdown=true").close();
     } catch (SQLException e) {
       if (!SHUT_DOWN.equals(e.getSQLState())) {
         throw e;

@@ -54,6 +54,8 @@ final class Metastore {
 
   private static Configuration configuration() {
     Configuration conf = MetastoreConf.newMetastoreConf();
+    // Spring takes its switches from nowhere else.
+    conf.getValByRegex("^spring\\.").forEach(System::setProperty);
     // An empty list of URIs tells Hive's classes that they run inside the metastore.
     conf.set("hive.metastore.uris", "");
     conf.set("metastore.thrift.uris", "");

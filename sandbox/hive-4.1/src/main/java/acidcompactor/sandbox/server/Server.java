@@ -21,7 +21,7 @@ public final class Server {
 
   private Server() {}
 
-  public static void main(String[] args) {
+  public static void run(String[] args, Engine engine) {
     Layout layout = new Layout(Path.of(args[0]));
     List<Path> schemaScripts = Stream.of(args).skip(2).map(Path::of).toList();
     new Thread(Server::followParent, "lifeline").start();
@@ -29,19 +29,19 @@ public final class Server {
       if (lock.tryLock() == null) {
         throw new IOException("Another sandbox is using " + layout.root() + "; stop it first.");
       }
-      serve(layout, Integer.parseInt(args[1]), schemaScripts);
+      serve(engine, layout, Integer.parseInt(args[1]), schemaScripts);
     } catch (Throwable e) {
       LOG.error("The sandbox cannot go on.", e);
       Runtime.getRuntime().halt(e instanceof BindException ? Lifecycle.PORT_TAKEN : 1);
     }
   }
 
-  private static void serve(Layout layout, int thriftPort, List<Path> schemaScripts)
+  private static void serve(Engine engine, Layout layout, int thriftPort, List<Path> schemaScripts)
       throws Exception {
     Derby.prepare(layout, schemaScripts);
-    Metastore.start(thriftPort);
+    engine.startMetastore(thriftPort);
     Runtime.getRuntime().addShutdownHook(new Thread(Server::shutDown, "shutdown"));
-    SqlListener sql = new SqlListener();
+    SqlListener sql = new SqlListener(engine);
     new Endpoint(
             ProcessHandle.current().pid(),
             System.getProperty(Lifecycle.INSTANCE_PROPERTY, ""),

@@ -6,42 +6,21 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import org.apache.hadoop.hive.conf.HiveConf;
-import org.apache.hadoop.hive.metastore.HiveMetaStoreClient;
-import org.apache.hadoop.hive.ql.DriverFactory;
-import org.apache.hadoop.hive.ql.IDriver;
-import org.apache.hadoop.hive.ql.processors.CommandProcessorException;
 import org.apache.hadoop.hive.ql.session.SessionState;
 import org.jspecify.annotations.Nullable;
 
 /** One Hive session. It must be created, used and closed on one thread. */
 final class Session implements AutoCloseable {
-  static {
-    // The metastore refuses transactional tables to a client that does not declare these.
-    HiveMetaStoreClient.setProcessorIdentifier("acid-compactor-sandbox");
-    HiveMetaStoreClient.setProcessorCapabilities(
-        new String[] {
-          "EXTWRITE",
-          "EXTREAD",
-          "HIVEBUCKET2",
-          "HIVEFULLACIDREAD",
-          "HIVEFULLACIDWRITE",
-          "HIVECACHEINVALIDATE",
-          "HIVEMANAGESTATS",
-          "HIVEMANAGEDINSERTWRITE",
-          "HIVEMANAGEDINSERTREAD",
-          "HIVESQL",
-          "HIVEMQT",
-          "HIVEONLYMQTWRITE"
-        });
-  }
-
   private final HiveConf conf = new HiveConf();
-  private final HiveCompactor compactor = new HiveCompactor(conf);
+  private final Engine engine;
+  private final HiveCompactor compactor;
   private final SessionState state;
-  private @Nullable IDriver compiled;
+  private Engine.@Nullable Query compiled;
 
-  Session() {
-    SharedTez.install(conf);
+  Session(Engine engine) {
+    this.engine = engine;
+    compactor = new HiveCompactor(engine, conf);
+    engine.configure(conf);
     state = new SessionState(conf, System.getProperty("user.name"));
     state.setIsSilent(true);
     SessionState.start(state);
@@ -111,25 +90,25 @@ final class Session implements AutoCloseable {
 
   private List<String> runCompactor(String command) throws Exception {
     switch (command) {
-      case "!initiator" -> compactor.initiate();
+      case "!initiator" -> compactor.runOnce(Engine.Role.INITIATOR);
       case "!worker" -> compactor.drainQueue();
-      default -> compactor.clean();
+      default -> compactor.runOnce(Engine.Role.CLEANER);
     }
     return List.of();
   }
 
-  private List<String> run(String sql) throws CommandProcessorException, IOException {
-    IDriver driver = newDriver();
+  private List<String> run(String sql) throws Exception {
+    Engine.Query query = newQuery();
     try {
-      driver.run(sql);
-      return rows(driver);
+      query.run(sql);
+      return rows(query);
     } finally {
-      release(driver);
+      release(query);
     }
   }
 
   /** Hive's own switch for testing aborted writes. */
-  private List<String> runAndRollBack(String sql) throws CommandProcessorException, IOException {
+  private List<String> runAndRollBack(String sql) throws Exception {
     List<String> switches = List.of("hive.in.test", "hive.test.rollbacktxn");
     switches.forEach(key -> conf.setBoolean(key, true));
     try {
@@ -139,55 +118,55 @@ final class Session implements AutoCloseable {
     }
   }
 
-  private List<String> compile(String sql) throws CommandProcessorException {
-    IDriver driver = newDriver();
+  private List<String> compile(String sql) throws Exception {
+    Engine.Query query = newQuery();
     try {
-      driver.compileAndRespond(sql);
-    } catch (CommandProcessorException | RuntimeException e) {
-      release(driver);
+      query.compile(sql);
+    } catch (Exception e) {
+      release(query);
       throw e;
     }
-    compiled = driver;
+    compiled = query;
     return List.of();
   }
 
-  private List<String> runCompiled() throws CommandProcessorException, IOException {
-    IDriver driver = compiled;
-    if (driver == null) {
+  private List<String> runCompiled() throws Exception {
+    Engine.Query query = compiled;
+    if (query == null) {
       throw new IllegalStateException("No query is compiled; use !compile first.");
     }
     compiled = null;
     try {
-      driver.run();
-      return rows(driver);
+      query.run();
+      return rows(query);
     } finally {
-      release(driver);
+      release(query);
     }
   }
 
-  private IDriver newDriver() {
+  private Engine.Query newQuery() {
     if (compiled != null) {
       throw new IllegalStateException(
           "A compiled query holds this session's transaction; !run it or use another session.");
     }
-    return DriverFactory.newDriver(conf);
+    return engine.newQuery(conf);
   }
 
-  private static List<String> rows(IDriver driver) throws IOException {
+  private static List<String> rows(Engine.Query query) throws IOException {
     List<String> rows = new ArrayList<>();
     List<String> batch = new ArrayList<>();
-    while (driver.getResults(batch)) {
+    while (query.driver().getResults(batch)) {
       rows.addAll(batch);
       batch.clear();
     }
     return rows;
   }
 
-  private static void release(IDriver driver) {
+  private static void release(Engine.Query query) {
     try {
-      driver.close();
+      query.driver().close();
     } finally {
-      driver.destroy();
+      query.driver().destroy();
     }
   }
 }

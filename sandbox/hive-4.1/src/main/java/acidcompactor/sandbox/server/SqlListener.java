@@ -22,10 +22,12 @@ final class SqlListener {
   private static final int TOKEN_TIMEOUT_MILLIS = 30_000;
   private static final int MAX_STATEMENT_BYTES = 64 << 20;
 
+  private final Engine engine;
   private final ServerSocket listener;
   private final String token = UUID.randomUUID().toString();
 
-  SqlListener() throws IOException {
+  SqlListener(Engine engine) throws IOException {
+    this.engine = engine;
     listener = new ServerSocket(0, BACKLOG, Endpoint.address());
   }
 
@@ -56,7 +58,7 @@ final class SqlListener {
         return;
       }
       socket.setSoTimeout(0);
-      try (Session session = new Session()) {
+      try (Session session = new Session(engine)) {
         wire.sendReply(Reply.of(List.of()));
         while (true) {
           wire.sendReply(answer(session, wire.receiveRequest(MAX_STATEMENT_BYTES)));

@@ -1,0 +1,103 @@
+package acidcompactor.metastore.any;
+
+import static java.util.Objects.requireNonNull;
+
+import acidcompactor.config.Config;
+import acidcompactor.metastore.Catalog;
+import acidcompactor.metastore.CompactionQueue;
+import acidcompactor.metastore.Concern;
+import acidcompactor.metastore.Features;
+import acidcompactor.metastore.Identity;
+import acidcompactor.metastore.Leases;
+import acidcompactor.metastore.Metastore;
+import acidcompactor.metastore.MetastoreException;
+import acidcompactor.metastore.Transactions;
+import acidcompactor.metastore.hive3.Hive3;
+import acidcompactor.metastore.thrift.ThriftMetastore;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
+import java.time.Clock;
+import java.util.List;
+import java.util.OptionalLong;
+
+/** A metastore of any version that we serve. Each call goes by the latest connection's version. */
+public final class AnyMetastore implements Metastore {
+  private final ThriftMetastore thrift;
+  private final Hive3 hive3;
+  private final CompactionQueue queue;
+
+  public AnyMetastore(Config config, Identity identity, Clock clock) {
+    thrift = new ThriftMetastore(config, identity);
+    hive3 = new Hive3(thrift, config, identity, clock);
+    // The roles keep the queue for as long as they run, through any upgrade of the metastore.
+    queue =
+        (CompactionQueue)
+            Proxy.newProxyInstance(
+                getClass().getClassLoader(),
+                new Class<?>[] {CompactionQueue.class},
+                (proxy, method, arguments) -> {
+                  try {
+                    return method.invoke(isHive3() ? hive3.queue() : thrift.queue(), arguments);
+                  } catch (InvocationTargetException e) {
+                    throw requireNonNull(e.getCause());
+                  }
+                });
+  }
+
+  private boolean isHive3() throws MetastoreException {
+    return features().equals(Features.HIVE_3);
+  }
+
+  @Override
+  public Catalog catalog() {
+    return thrift.catalog();
+  }
+
+  @Override
+  public Transactions transactions() {
+    return thrift.transactions();
+  }
+
+  @Override
+  public CompactionQueue queue() {
+    return queue;
+  }
+
+  @Override
+  public Leases leases() {
+    return thrift.leases();
+  }
+
+  @Override
+  public Features features() throws MetastoreException {
+    return thrift.features();
+  }
+
+  @Override
+  public OptionalLong horizon() throws MetastoreException {
+    return isHive3() ? hive3.horizon() : OptionalLong.empty();
+  }
+
+  @Override
+  public void doChores() throws MetastoreException {
+    if (isHive3()) {
+      hive3.doChores();
+    }
+  }
+
+  @Override
+  public List<Concern> examine() throws MetastoreException {
+    return isHive3() ? hive3.examine() : thrift.examine();
+  }
+
+  @Override
+  public long callsOfThisThread() {
+    return thrift.callsOfThisThread();
+  }
+
+  @Override
+  public void close() {
+    thrift.close();
+    hive3.close();
+  }
+}

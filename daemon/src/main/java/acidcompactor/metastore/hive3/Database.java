@@ -1,0 +1,145 @@
+package acidcompactor.metastore.hive3;
+
+import acidcompactor.config.Config;
+import acidcompactor.config.Settings;
+import acidcompactor.metastore.MetastoreException;
+import acidcompactor.model.CompactionException;
+import com.zaxxer.hikari.HikariConfig;
+import com.zaxxer.hikari.HikariDataSource;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.SQLTransientConnectionException;
+import java.time.Duration;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.locks.LockSupport;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Pooled connections to the metastore's database. It is checked before it is first used. */
+final class Database implements AutoCloseable {
+  private static final Pattern SUPPORTED =
+      Pattern.compile("jdbc:(postgresql:|mysql:|mariadb:|derby://).*", Pattern.DOTALL);
+  private static final int ATTEMPTS = 8;
+
+  private final Config config;
+  private final SchemaCheck check;
+  private final String url;
+  private @Nullable HikariDataSource pool;
+  private volatile boolean checked;
+
+  interface Work<T> {
+    T in(Sql sql) throws SQLException, MetastoreException;
+  }
+
+  interface Change {
+    void in(Sql sql) throws SQLException, MetastoreException;
+  }
+
+  Database(Config config, SchemaCheck check) {
+    this.config = config;
+    this.check = check;
+    this.url = config.get(Settings.JDBC_URL);
+  }
+
+  boolean isConfigured() {
+    return SUPPORTED.matcher(url).matches();
+  }
+
+  String product() {
+    return url.replaceFirst("(?s)jdbc:(\\w+).*", "$1");
+  }
+
+  /** One transaction, tried again if the database rolls it back over a deadlock. */
+  <T> T run(String what, Work<T> work) throws MetastoreException {
+    for (int attempt = 1; ; attempt++) {
+      try (Connection connection = pool().getConnection()) {
+        Sql sql = new Sql(connection, !product().equals("derby"));
+        if (!checked) {
+          check.require(sql);
+          connection.commit();
+          checked = true;
+        }
+        T result = work.in(sql);
+        connection.commit();
+        return result;
+      } catch (SQLException e) {
+        String state = String.valueOf(e.getSQLState());
+        if (!state.startsWith("40") || attempt == ATTEMPTS) {
+          throw failure(what, e, state);
+        }
+        LockSupport.parkNanos(
+            Duration.ofMillis(ThreadLocalRandom.current().nextLong(10L << attempt)).toNanos());
+      }
+    }
+  }
+
+  void change(String what, Change change) throws MetastoreException {
+    run(
+        what,
+        sql -> {
+          change.in(sql);
+          return true;
+        });
+  }
+
+  private MetastoreException failure(String what, SQLException cause, String state) {
+    // 08 is a lost connection, and 57 a server that is stopping.
+    boolean outage = cause instanceof SQLTransientConnectionException || state.matches("(08|57).*");
+    checked &= !outage;
+    return new MetastoreException(
+        "The metastore's database could not %s (%s). %s"
+            .formatted(
+                what,
+                CompactionException.describe(cause),
+                outage
+                    ? "Check that it is running, and check the javax.jdo.option.Connection"
+                        + " settings."
+                    : "Check the grants of " + config.get(Settings.JDBC_USER) + "."),
+        !outage,
+        cause);
+  }
+
+  private synchronized HikariDataSource pool() throws MetastoreException {
+    if (!isConfigured()) {
+      // As an outage, so that no request is failed for it.
+      throw new MetastoreException(
+          "Hive 3.1 lets this be done only in its database. Set %s to the PostgreSQL, MariaDB, MySQL or Derby network server that the metastore uses; an embedded Derby cannot be shared."
+              .formatted(Settings.JDBC_URL.key()),
+          false,
+          null);
+    }
+    if (pool == null) {
+      HikariConfig settings = new HikariConfig();
+      settings.setPoolName("metastore-database");
+      settings.setJdbcUrl(withDriver(url));
+      settings.setUsername(config.get(Settings.JDBC_USER));
+      config.secret(Settings.JDBC_PASSWORD).ifPresent(settings::setPassword);
+      settings.setAutoCommit(false);
+      settings.setTransactionIsolation("TRANSACTION_READ_COMMITTED");
+      settings.setMinimumIdle(0);
+      settings.setMaximumPoolSize(8);
+      settings.setConnectionTimeout(Duration.ofSeconds(10).toMillis());
+      settings.setInitializationFailTimeout(-1);
+      pool = new HikariDataSource(settings);
+    }
+    return pool;
+  }
+
+  /** MariaDB's driver serves MySQL too, unless the site has added MySQL's own. */
+  private static String withDriver(String url) {
+    try {
+      DriverManager.getDriver(url);
+      return url;
+    } catch (SQLException none) {
+      return url.replaceFirst("^jdbc:mysql:", "jdbc:mariadb:");
+    }
+  }
+
+  @Override
+  public synchronized void close() {
+    if (pool != null) {
+      pool.close();
+    }
+  }
+}

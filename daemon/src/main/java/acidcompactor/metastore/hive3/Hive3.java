@@ -1,0 +1,111 @@
+package acidcompactor.metastore.hive3;
+
+import acidcompactor.config.Config;
+import acidcompactor.metastore.CompactionQueue;
+import acidcompactor.metastore.Concern;
+import acidcompactor.metastore.Identity;
+import acidcompactor.metastore.MetastoreException;
+import acidcompactor.metastore.thrift.ThriftMetastore;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** What HMS 3.1 needs beyond Thrift. It opens no connection until it is used. */
+public final class Hive3 implements AutoCloseable {
+  private final ThriftMetastore thrift;
+  private final Database database;
+  private final JdbcQueue queue;
+  private final Chores chores;
+
+  public Hive3(ThriftMetastore thrift, Config config, Identity identity, Clock clock) {
+    this.thrift = thrift;
+    database = new Database(config, new SchemaCheck(thrift));
+    queue = new JdbcQueue(thrift, database, config, identity, clock);
+    chores = new Chores(thrift, database, config, clock);
+  }
+
+  public CompactionQueue queue() {
+    return queue;
+  }
+
+  public OptionalLong horizon() throws MetastoreException {
+    return database.run(
+        "find the oldest snapshot",
+        sql -> {
+          Set<OptionalLong> compactions =
+              QueueRow.live(sql, "#STATE = 'w'").stream()
+                  .map(row -> row.entry().txn())
+                  .collect(Collectors.toSet());
+          return sql
+              .query(
+                  "SELECT MHL_TXNID, MHL_MIN_OPEN_TXNID FROM MIN_HISTORY_LEVEL",
+                  row -> Map.entry(row.getLong(1), row.getLong(2)))
+              .stream()
+              .filter(level -> !compactions.contains(OptionalLong.of(level.getKey())))
+              .mapToLong(level -> level.getValue() - 1)
+              .min();
+        });
+  }
+
+  public void doChores() throws MetastoreException {
+    chores.run();
+  }
+
+  public List<Concern> examine() throws MetastoreException {
+    List<Concern> concerns = new ArrayList<>(List.of(examineDatabase()));
+    if (thrift
+        .catalog()
+        .serverSetting("metastore.compactor.initiator.on")
+        .filter(Boolean::parseBoolean)
+        .isPresent()) {
+      concerns.add(
+          new Concern(
+              "competition",
+              Concern.Weight.WARNING,
+              "The metastore runs Hive's own initiator and cleaner. That cleaner never gets our"
+                  + " compactions, but after one by Hive's workers it deletes files under queries"
+                  + " that have not locked yet. Set hive.compactor.initiator.on to false there, and"
+                  + " restart it."));
+    }
+    if (thrift
+        .catalog()
+        .serverSetting("metastore.compactor.worker.threads")
+        .filter(count -> !count.strip().equals("0"))
+        .isPresent()) {
+      concerns.add(
+          new Concern(
+              "competition",
+              Concern.Weight.WARNING,
+              "The metastore runs Hive's own workers, which take some of the requests. Set"
+                  + " hive.compactor.worker.threads to 0 there, and restart it."));
+    }
+    return concerns;
+  }
+
+  private Concern examineDatabase() {
+    try {
+      database.change(
+          "be written to",
+          sql -> sql.update("UPDATE COMPACTION_QUEUE SET CQ_TYPE = CQ_TYPE WHERE 1 = 0"));
+      return new Concern(
+          "database",
+          Concern.Weight.OK,
+          "The "
+              + database.product()
+              + " database has Hive 3.1's queue. Tested: Apache Hive 3.1.3 on PostgreSQL, MariaDB"
+              + " and Derby. Not tested: MySQL, vendors' builds. Not supported: Oracle, SQL"
+              + " Server.");
+    } catch (MetastoreException e) {
+      return new Concern("database", Concern.Weight.ERROR, String.valueOf(e.getMessage()));
+    }
+  }
+
+  @Override
+  public void close() {
+    database.close();
+  }
+}

@@ -1,0 +1,151 @@
+package acidcompactor.metastore.hive3;
+
+import acidcompactor.metastore.Identity;
+import acidcompactor.metastore.PropertiesText;
+import acidcompactor.metastore.QueueEntry;
+import acidcompactor.metastore.Request;
+import acidcompactor.metastore.TableName;
+import acidcompactor.metastore.Target;
+import acidcompactor.model.CompactionType;
+import acidcompactor.model.DirectoryName;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * A row of the queue or of its history.
+ *
+ * <p>Hive's threads take every row in state {@code i} or {@code r}, whoever wrote it. So a row that
+ * they must not get stays in state {@code w}, under a made-up worker that says what it really is.
+ */
+record QueueRow(
+    long id,
+    Request request,
+    String letter,
+    Optional<String> worker,
+    Optional<Instant> start,
+    Optional<Instant> end,
+    long highestWriteId,
+    Remarks remarks,
+    Optional<String> jobId) {
+
+  /** Compacted. Hive's cleaner would delete its inputs under queries that have not locked yet. */
+  static final String AWAITING_CLEANING = Identity.PREFIX + "-awaiting-cleaning";
+
+  /** Waiting. After this one, Hive's threads would forget aborts whose files are still there. */
+  static final String RESERVED = Identity.PREFIX + "-reserved";
+
+  static String columns(String prefix) {
+    return Stream.of(
+            "ID DATABASE TABLE PARTITION STATE TYPE TBLPROPERTIES WORKER_ID START RUN_AS HIGHEST_WRITE_ID META_INFO HADOOP_JOB_ID"
+                .split(" "))
+        .map(column -> prefix + column)
+        .collect(Collectors.joining(", "));
+  }
+
+  /** The condition writes {@code #} for the prefix of the columns. */
+  static List<QueueRow> live(Sql sql, String condition, Object... values) throws SQLException {
+    return sql.query(
+        ("SELECT " + columns("#") + " FROM COMPACTION_QUEUE WHERE " + condition)
+            .replace("#", "CQ_"),
+        row -> read(row, Optional.empty()),
+        values);
+  }
+
+  static List<QueueRow> ended(Sql sql, String condition, Object... values) throws SQLException {
+    return sql.query(
+        ("SELECT " + columns("#") + ", #END FROM COMPLETED_COMPACTIONS WHERE " + condition)
+            .replace("#", "CC_"),
+        row -> read(row, Optional.of(Instant.ofEpochMilli(row.getLong(14)))),
+        values);
+  }
+
+  private static QueueRow read(ResultSet row, Optional<Instant> end) throws SQLException {
+    Target target =
+        new Target(
+            new TableName(row.getString(2), row.getString(3)),
+            Optional.ofNullable(row.getString(4)));
+    CompactionType type =
+        row.getString(6).equals("a") ? CompactionType.MAJOR : CompactionType.MINOR;
+    return new QueueRow(
+        row.getLong(1),
+        new Request(
+            target, Optional.of(type), Optional.empty(), PropertiesText.decode(row.getString(7))),
+        row.getString(5),
+        Optional.ofNullable(row.getString(8)),
+        Optional.of(row.getLong(9)).filter(millis -> millis > 0).map(Instant::ofEpochMilli),
+        end,
+        row.getLong(11),
+        Remarks.parse(row.getBytes(12)),
+        Optional.ofNullable(row.getString(13)));
+  }
+
+  QueueEntry.State state() {
+    return switch (letter) {
+      case "i" -> QueueEntry.State.INITIATED;
+      case "w" -> stateUnder(worker);
+      case "r" -> QueueEntry.State.READY_FOR_CLEANING;
+      case "s" -> QueueEntry.State.SUCCEEDED;
+      case "f" -> QueueEntry.State.FAILED;
+      default ->
+          remarks
+              .text("state")
+              .map(QueueEntry.State::valueOf)
+              .orElse(QueueEntry.State.DID_NOT_INITIATE);
+    };
+  }
+
+  static QueueEntry.State stateUnder(Optional<String> worker) {
+    if (worker.equals(Optional.of(AWAITING_CLEANING))) {
+      return QueueEntry.State.READY_FOR_CLEANING;
+    }
+    return worker.equals(Optional.of(RESERVED))
+        ? QueueEntry.State.INITIATED
+        : QueueEntry.State.WORKING;
+  }
+
+  /** Hive may have taken the row from our worker since that wrote on it. */
+  Remarks currentRemarks() {
+    boolean ours =
+        end.isPresent()
+            ? remarks.text("state").isPresent()
+            : letter.equals("w")
+                && (worker.equals(Optional.of(AWAITING_CLEANING))
+                    || worker.equals(remarks.text("worker")));
+    return ours ? remarks : remarks.ofRequest();
+  }
+
+  QueueEntry entry() {
+    Remarks current = currentRemarks();
+    boolean waiting = state() == QueueEntry.State.INITIATED;
+    List<DirectoryName> outputs =
+        Stream.of(current.text("outputs").orElse("").split(" "))
+            .flatMap(name -> DirectoryName.parse(name).stream())
+            .toList();
+    return new QueueEntry(
+        id,
+        new Request(request.target(), request.type(), Optional.empty(), Map.of()),
+        state(),
+        worker.filter(name -> stateUnder(worker) == QueueEntry.State.WORKING),
+        current.text("worker").isPresent(),
+        current.text("initiator"),
+        new QueueEntry.Times(
+            current.time("enqueued"),
+            current.time("started").or(() -> start).filter(time -> !waiting),
+            end),
+        current.number("txn"),
+        highestWriteId,
+        current
+            .time("published")
+            .map(
+                time ->
+                    new QueueEntry.Commit(time, current.number("lastTxn").orElseThrow(), outputs)),
+        current.text("message"),
+        jobId);
+  }
+}

@@ -1,0 +1,11 @@
+package acidcompactor.live;
+
+import acidcompactor.sandbox.HiveVersion;
+
+/** The same, on the metastore of Hive 3.1. */
+class Hive3TrinoIT extends TrinoIT {
+  @Override
+  HiveVersion version() {
+    return HiveVersion.HIVE_3_1;
+  }
+}

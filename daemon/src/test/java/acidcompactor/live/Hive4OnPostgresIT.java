@@ -1,0 +1,56 @@
+package acidcompactor.live;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.util.Map;
+import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Test;
+
+/** The same stories against Hive 4.1 on PostgreSQL. */
+class Hive4OnPostgresIT {
+  @Nested
+  class MetastoreContractHere extends MetastoreContractIT {
+    @Override
+    Backend backend() {
+      return Backend.POSTGRESQL;
+    }
+
+    @Override
+    Map<String, String> hiveSettings() {
+      return Map.of(Backend.SPRING_SWITCH, "true");
+    }
+  }
+
+  @Nested
+  class EndToEndHere extends EndToEndIT {
+    @Override
+    Backend backend() {
+      return Backend.POSTGRESQL;
+    }
+
+    @Override
+    Map<String, String> hiveSettings() {
+      return Map.of(Backend.SPRING_SWITCH, "true");
+    }
+  }
+
+  @Nested
+  class WithoutTheRemedy extends LiveHive {
+    @Override
+    Backend backend() {
+      return Backend.POSTGRESQL;
+    }
+
+    @Test
+    void cleaningStillEndsAndDoctorNamesTheRemedy() throws IOException {
+      createSmallTable();
+
+      assertCompactsToOneBase(WITH_IDS, "major");
+
+      assertThat(states()).containsExactly("succeeded");
+      assertThat(cli("doctor").succeeds().out())
+          .contains(Backend.SPRING_SWITCH, "preferQueryMode=simple");
+    }
+  }
+}
