@@ -75,6 +75,25 @@ public final class Settings {
           Parsers.time(SECONDS, TICK),
           "Time between the cleaner's rounds of Hive 3.1's housekeeping.");
 
+  public static final Setting<Integer> SUCCESSES_KEPT =
+      hive(
+          "history.retention.succeeded",
+          "3",
+          Parsers.integer(0, Integer.MAX_VALUE),
+          "How many of a partition's successes that housekeeping keeps.");
+  public static final Setting<Integer> FAILURES_KEPT =
+      hive(
+          "history.retention.failed",
+          "3",
+          Parsers.integer(0, Integer.MAX_VALUE),
+          "How many failures, and at least enough to show a suspension.");
+  public static final Setting<Integer> REFUSALS_KEPT =
+      hive(
+          "history.retention.attempted",
+          "2",
+          Parsers.integer(0, Integer.MAX_VALUE),
+          "The same for refusals.");
+
   public static final Setting<Boolean> INITIATOR_ON =
       hive("initiator.on", "true", Parsers::flag, "Whether this process runs the initiator.");
   public static final Setting<Duration> CHECK_INTERVAL =

@@ -42,7 +42,7 @@ public interface CompactionQueue {
   void markCleaned(Claim claim, long forgetUpTo) throws MetastoreException;
 
   /** Forgets aborts as {@link #markCleaned} does, and changes nothing else. */
-  void forgetAborts(Target target, long upTo) throws MetastoreException;
+  void forgetAborts(Claim claim, long upTo) throws MetastoreException;
 
   /** An entry that we are about to change. */
   record Claim(long id, Request request, Optional<String> worker) {

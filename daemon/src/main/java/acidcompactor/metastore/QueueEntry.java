@@ -8,7 +8,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 
 /**
- * A request as the queue or its history shows it. The metastore does not show its properties.
+ * A request as the queue or its history shows it. HMS 4 does not show its properties.
  *
  * @param claimedByUs whether its worker is or was an acid-compactor, in any process
  * @param txn the compaction transaction, once a worker has recorded one

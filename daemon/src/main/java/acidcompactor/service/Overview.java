@@ -1,5 +1,6 @@
 package acidcompactor.service;
 
+import acidcompactor.config.Settings;
 import acidcompactor.metastore.MetastoreException;
 import acidcompactor.metastore.QueueEntry;
 import acidcompactor.metastore.Target;
@@ -39,6 +40,7 @@ public record Overview(
     Readers readers = new Readers(services.metastore(), services.config(), now, txns);
     Map<Optional<String>, Integer> waiting = new HashMap<>();
     Map<Blocker, List<QueueEntry>> blocked = new LinkedHashMap<>();
+    boolean pools = services.metastore().features().pools();
     List<Role> vacant = new ArrayList<>();
     for (Role role : List.of(Role.INITIATOR, Role.CLEANER)) {
       if (!Leadership.isHeld(services, role)) {
@@ -53,7 +55,17 @@ public record Overview(
     List<QueueEntry> entries = new ArrayList<>();
     for (QueueEntry entry : stored) {
       Optional<String> reason = Optional.empty();
-      if (entry.state() == QueueEntry.State.INITIATED) {
+      if (entry.state() == QueueEntry.State.INITIATED
+          && !pools
+          && !services.config().includes(entry.target().table().toString())) {
+        reason =
+            Optional.of(
+                "Left to Hive's workers by "
+                    + Settings.INCLUDE.key()
+                    + " and "
+                    + Settings.EXCLUDE.key()
+                    + ".");
+      } else if (entry.state() == QueueEntry.State.INITIATED) {
         Optional<String> pool = entry.request().pool();
         int ahead = waiting.merge(pool, 1, Integer::sum) - 1;
         reason =

@@ -74,7 +74,7 @@ final class Sweep {
     requireEntry();
     if (wholeTable) {
       // mark_cleaned would also forget which partitions have changed, which Hive's initiator uses.
-      metastore.queue().forgetAborts(entry.target(), forgettable);
+      metastore.queue().forgetAborts(claim, forgettable);
     }
     metastore.queue().markCleaned(claim, wholeTable ? 0 : forgettable);
     LOG.info("Cleaned.");

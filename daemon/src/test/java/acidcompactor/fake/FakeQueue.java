@@ -6,7 +6,6 @@ import acidcompactor.metastore.QueueEntry;
 import acidcompactor.metastore.QueueEntry.State;
 import acidcompactor.metastore.Request;
 import acidcompactor.metastore.TableName;
-import acidcompactor.metastore.Target;
 import acidcompactor.model.DirectoryName;
 import java.time.Clock;
 import java.time.Instant;
@@ -191,13 +190,13 @@ final class FakeQueue implements CompactionQueue {
     if (row.ended == null) {
       end(row, State.SUCCEEDED, null);
     }
-    forgetAborts(claim.target(), forgetUpTo);
+    forgetAborts(claim, forgetUpTo);
   }
 
   @Override
-  public void forgetAborts(Target target, long upTo) {
+  public void forgetAborts(Claim claim, long upTo) {
     if (upTo > 0) {
-      transactions.forgetAborts(target, upTo);
+      transactions.forgetAborts(claim.target(), upTo);
     }
   }
 }

@@ -84,7 +84,7 @@ public interface MetastoreContract {
     QueueEntry entry = queue.find(claim.id()).orElseThrow();
     assertThat(entry.worker()).contains("worker");
     assertThat(entry.claimedByUs()).isTrue();
-    assertThat(entry.request().properties()).isEmpty();
+    assertThat(entry.request().properties()).isIn(Map.of(), claim.request().properties());
 
     queue.markFailed(claim, "why");
     assertThat(queue.of(table))
@@ -131,9 +131,11 @@ public interface MetastoreContract {
     Claim claim = claim(table);
     long compaction = transactions.openCompaction("worker");
     metastore().queue().recordStart(claim, compaction, 3);
+    metastore().queue().markCompacted(claim, List.of());
     transactions.abort(compaction);
+
+    metastore().queue().forgetAborts(claim, 2);
     metastore().queue().markCleaned(claim, 0);
-    metastore().queue().forgetAborts(claim.target(), 2);
 
     awaitForgotten(writes[0]);
 

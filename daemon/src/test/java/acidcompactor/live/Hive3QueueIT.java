@@ -186,12 +186,21 @@ class Hive3QueueIT extends LiveHive {
     settings.put("hive.compactor.abortedtxn.threshold", "0");
 
     once(Role.INITIATOR);
-    assertThat(
-            inDatabase(
-                "SELECT COUNT(*) FROM COMPACTION_QUEUE WHERE CQ_STATE = 'i' AND CQ_PARTITION IS"
-                    + " NULL"))
-        .as("sweeps that Hive's workers could take")
-        .isZero();
+    metastore
+        .queue()
+        .withdraw(
+            queue().stream()
+                .filter(entry -> entry.target().partition().isPresent())
+                .findFirst()
+                .orElseThrow()
+                .id());
+    inDatabase(
+        "INSERT INTO TXN_COMPONENTS VALUES (" + txn + ", '" + database + "', 't', 'p=1', 'i', 2)");
+    hive("!worker", "!cleaner");
+    assertThat(inDatabase("DELETE FROM TXN_COMPONENTS WHERE TC_TXNID = " + txn))
+        .as("records left after Hive took the sweep")
+        .isOne();
+    once(Role.INITIATOR);
     assertThat(once(Role.WORKER, Role.CLEANER)).isZero();
 
     assertThat(names("p=1")).containsExactly("delta_0000001_0000001_0000");
@@ -215,5 +224,35 @@ class Hive3QueueIT extends LiveHive {
         .contains(t + "\tminor\tinitiated");
     Cli.run("run", "--once", "--metastore", sandbox.metastoreUri())
         .fails(1, "javax.jdo.option.ConnectionURL");
+  }
+
+  @Test
+  void aSweepForgetsNothingOfATableThatHasTakenItsName() throws Exception {
+    hive("create table t (id int) partitioned by (p int)" + ACID);
+    metastore.queue().submit(request(Target.of(t), Map.of()), "test");
+    once(Role.WORKER);
+    CompactionQueue.Claim sweep = CompactionQueue.Claim.of(queue().get(0));
+    hive("drop table t", "create table t (id int)" + ACID);
+    try (RawMetastore client = new RawMetastore(sandbox)) {
+      long txn = client.beginWrite(t);
+      client.abort(txn);
+
+      metastore.queue().forgetAborts(sweep, 5);
+
+      assertThat(metastore.transactions().snapshot().isAborted(txn)).isTrue();
+    }
+  }
+
+  @Test
+  void aRequestWaitsWhileHivesCleanerCouldTakeAnEarlierOne() throws Exception {
+    createSmallTable();
+    hive("delete from t where id = 1", "alter table t compact 'minor'", "!worker");
+
+    compact("major");
+    assertThat(states()).containsExactly("ready for cleaning", "initiated");
+    clean();
+    once(Role.WORKER, Role.CLEANER);
+
+    assertThat(names("")).containsExactly("base_0000003");
   }
 }

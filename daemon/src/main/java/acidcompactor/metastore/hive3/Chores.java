@@ -23,7 +23,6 @@ import org.slf4j.LoggerFactory;
  */
 final class Chores {
   private static final Logger LOG = LoggerFactory.getLogger(Chores.class);
-  private static final int HISTORY_KEPT = 3;
 
   private final ThriftMetastore thrift;
   private final Database database;
@@ -114,10 +113,19 @@ final class Chores {
   }
 
   private void purgeHistory(Sql sql) throws SQLException {
-    int kept = Math.max(HISTORY_KEPT, config.get(Settings.FAILURE_COUNT));
+    int suspension = config.get(Settings.FAILURE_COUNT);
+    Map<String, Integer> kept =
+        Map.of(
+            "s",
+            config.get(Settings.SUCCESSES_KEPT),
+            "f",
+            Math.max(suspension, config.get(Settings.FAILURES_KEPT)),
+            "a",
+            Math.max(suspension, config.get(Settings.REFUSALS_KEPT)));
     Map<Object, Integer> counts = new HashMap<>();
     for (QueueRow row : QueueRow.ended(sql, "1 = 1 ORDER BY #ID DESC")) {
-      if (counts.merge(List.of(row.request().target(), row.letter()), 1, Integer::sum) > kept) {
+      if (counts.merge(List.of(row.request().target(), row.letter()), 1, Integer::sum)
+          > kept.getOrDefault(row.letter(), Integer.MAX_VALUE)) {
         sql.update("DELETE FROM COMPLETED_COMPACTIONS WHERE CC_ID = ?", row.id());
       }
     }

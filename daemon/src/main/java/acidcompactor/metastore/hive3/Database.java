@@ -84,8 +84,9 @@ final class Database implements AutoCloseable {
   }
 
   private MetastoreException failure(String what, SQLException cause, String state) {
-    // 08 is a lost connection, and 57 a server that is stopping.
-    boolean outage = cause instanceof SQLTransientConnectionException || state.matches("(08|57).*");
+    // 08 is a lost connection, and 57P a server that is stopping.
+    boolean outage =
+        cause instanceof SQLTransientConnectionException || state.matches("(08|57P).*");
     checked &= !outage;
     return new MetastoreException(
         "The metastore's database could not %s (%s). %s"
@@ -95,7 +96,9 @@ final class Database implements AutoCloseable {
                 outage
                     ? "Check that it is running, and check the javax.jdo.option.Connection"
                         + " settings."
-                    : "Check the grants of " + config.get(Settings.JDBC_USER) + "."),
+                    : state.startsWith("42")
+                        ? "Check the grants of " + config.get(Settings.JDBC_USER) + "."
+                        : "See its log."),
         !outage,
         cause);
   }

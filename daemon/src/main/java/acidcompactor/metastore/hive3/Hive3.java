@@ -6,6 +6,7 @@ import acidcompactor.metastore.Concern;
 import acidcompactor.metastore.Identity;
 import acidcompactor.metastore.MetastoreException;
 import acidcompactor.metastore.thrift.ThriftMetastore;
+import java.sql.SQLException;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
@@ -66,10 +67,10 @@ public final class Hive3 implements AutoCloseable {
           new Concern(
               "competition",
               Concern.Weight.WARNING,
-              "The metastore runs Hive's own initiator and cleaner. That cleaner never gets our"
-                  + " compactions, but after one by Hive's workers it deletes files under queries"
-                  + " that have not locked yet. Set hive.compactor.initiator.on to false there, and"
-                  + " restart it."));
+              "The metastore runs Hive's own initiator and cleaner. That cleaner does not get our"
+                  + " entries, but after Hive's workers it deletes files under queries that have"
+                  + " not locked yet, and that initiator forgets aborted dynamic-partition writes."
+                  + " Set hive.compactor.initiator.on to false there, and restart it."));
     }
     if (thrift
         .catalog()
@@ -86,11 +87,39 @@ public final class Hive3 implements AutoCloseable {
     return concerns;
   }
 
+  /** Each statement matches no row. */
+  private static void useEveryGrant(Sql sql) throws SQLException {
+    for (String table : List.of("NEXT_TXN_ID", "MIN_HISTORY_LEVEL", "REPL_TXN_MAP")) {
+      sql.columnsOf(table);
+    }
+    for (String table :
+        List.of(
+            "COMPACTION_QUEUE",
+            "COMPLETED_COMPACTIONS",
+            "TXN_COMPONENTS",
+            "TXNS",
+            "COMPLETED_TXN_COMPONENTS",
+            "TXN_TO_WRITE_ID",
+            "WRITE_SET")) {
+      sql.update("DELETE FROM " + table + " WHERE 1 = 0");
+    }
+    for (String table :
+        List.of("COMPACTION_QUEUE", "COMPLETED_COMPACTIONS", "TXN_COMPONENTS", "AUX_TABLE")) {
+      sql.update("INSERT INTO %1$s SELECT * FROM %1$s WHERE 1 = 0".formatted(table));
+    }
+    for (String change :
+        List.of(
+            "COMPACTION_QUEUE SET CQ_ID = 0",
+            "COMPLETED_COMPACTIONS SET CC_ID = 0",
+            "AUX_TABLE SET MT_KEY2 = 0",
+            "NEXT_COMPACTION_QUEUE_ID SET NCQ_NEXT = 0")) {
+      sql.update("UPDATE " + change + " WHERE 1 = 0");
+    }
+  }
+
   private Concern examineDatabase() {
     try {
-      database.change(
-          "be written to",
-          sql -> sql.update("UPDATE COMPACTION_QUEUE SET CQ_TYPE = CQ_TYPE WHERE 1 = 0"));
+      database.change("show that we have our grants", Hive3::useEveryGrant);
       return new Concern(
           "database",
           Concern.Weight.OK,

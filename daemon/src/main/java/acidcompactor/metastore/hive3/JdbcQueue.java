@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -106,9 +107,11 @@ final class JdbcQueue implements CompactionQueue {
 
   /** Thrift shows less, which is enough for a person who has no access to the database. */
   private static QueueEntry withoutDisguise(QueueEntry entry) {
+    Request stored = entry.request();
     return new QueueEntry(
         entry.id(),
-        entry.request(),
+        new Request(
+            QueueRow.withoutDisguise(stored.target()), stored.type(), stored.pool(), Map.of()),
         entry.state() == QueueEntry.State.WORKING
             ? QueueRow.stateUnder(entry.worker())
             : entry.state(),
@@ -126,9 +129,7 @@ final class JdbcQueue implements CompactionQueue {
   @Override
   public Optional<Claim> claim(String worker, Optional<String> pool) throws MetastoreException {
     refuse(pool);
-    for (QueueRow row :
-        database.run(
-            "show its waiting requests", sql -> QueueRow.live(sql, WAITING + " ORDER BY #ID"))) {
+    for (QueueRow row : database.run("show its waiting requests", JdbcQueue::claimable)) {
       Remarks remarks =
           row.remarks().ofRequest().with("worker", worker).with("started", clock.instant());
       // With no pools, the patterns are how a table is left to Hive's workers.
@@ -149,6 +150,21 @@ final class JdbcQueue implements CompactionQueue {
       }
     }
     return Optional.empty();
+  }
+
+  /**
+   * Hive's cleaner may take a ready row at any moment, and would delete what we replace as well.
+   */
+  private static List<QueueRow> claimable(Sql sql) throws SQLException {
+    List<QueueRow> waiting = QueueRow.live(sql, WAITING + " ORDER BY #ID");
+    if (waiting.isEmpty()) {
+      return waiting;
+    }
+    Set<Target> hives =
+        QueueRow.live(sql, "#STATE = 'r'").stream()
+            .map(row -> row.request().target())
+            .collect(Collectors.toSet());
+    return waiting.stream().filter(row -> !hives.contains(row.request().target())).toList();
   }
 
   @Override
@@ -243,13 +259,8 @@ final class JdbcQueue implements CompactionQueue {
         "mark compaction " + claim.id() + " cleaned",
         sql -> {
           sql.hold("Cleaner");
-          Optional<QueueRow> row = lock(sql, claim.id());
-          // If it has gone, its table may have too, and the name may be another's by now.
-          if (row.filter(
-                  found ->
-                      found.state() == QueueEntry.State.READY_FOR_CLEANING
-                          && found.request().target().equals(claim.target()))
-              .isPresent()) {
+          Optional<QueueRow> row = lockIfReady(sql, claim);
+          if (row.isPresent()) {
             end(sql, row.get(), QueueEntry.State.SUCCEEDED, row.get().currentRemarks());
             WriteRecords.forgetCommitted(sql, claim.target(), forgetUpTo);
             WriteRecords.forgetAborted(sql, claim.target(), forgetUpTo);
@@ -258,13 +269,24 @@ final class JdbcQueue implements CompactionQueue {
   }
 
   @Override
-  public void forgetAborts(Target target, long upTo) throws MetastoreException {
+  public void forgetAborts(Claim claim, long upTo) throws MetastoreException {
     database.change(
-        "forget the aborts of " + target,
+        "forget the aborts of " + claim.target(),
         sql -> {
           sql.hold("Cleaner");
-          WriteRecords.forgetAborted(sql, target, upTo);
+          if (lockIfReady(sql, claim).isPresent()) {
+            WriteRecords.forgetAborted(sql, claim.target(), upTo);
+          }
         });
+  }
+
+  /** A drop removes the row and a rename changes it. The name may then be another table's. */
+  private static Optional<QueueRow> lockIfReady(Sql sql, Claim claim) throws SQLException {
+    return lock(sql, claim.id())
+        .filter(
+            row ->
+                row.state() == QueueEntry.State.READY_FOR_CLEANING
+                    && row.request().target().equals(claim.target()));
   }
 
   /** An update locks a row in every database; Derby lets go of one that was only selected. */

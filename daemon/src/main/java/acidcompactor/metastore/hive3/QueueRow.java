@@ -12,7 +12,6 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -37,8 +36,18 @@ record QueueRow(
   /** Compacted. Hive's cleaner would delete its inputs under queries that have not locked yet. */
   static final String AWAITING_CLEANING = Identity.PREFIX + "-awaiting-cleaning";
 
-  /** Waiting. After this one, Hive's threads would forget aborts whose files are still there. */
+  /** Waiting behind one of those. Were Hive's worker to take it, its cleaner would clean both. */
   static final String RESERVED = Identity.PREFIX + "-reserved";
+
+  /**
+   * The partition of a sweep of a whole table. With none, Hive's threads would forget all the
+   * table's aborts and leave their files. With this one they only drop the row.
+   */
+  static final String WHOLE_TABLE = Identity.PREFIX + "=whole-table";
+
+  static Target withoutDisguise(Target stored) {
+    return new Target(stored.table(), stored.partition().filter(name -> !name.equals(WHOLE_TABLE)));
+  }
 
   static String columns(String prefix) {
     return Stream.of(
@@ -75,7 +84,10 @@ record QueueRow(
     return new QueueRow(
         row.getLong(1),
         new Request(
-            target, Optional.of(type), Optional.empty(), PropertiesText.decode(row.getString(7))),
+            withoutDisguise(target),
+            Optional.of(type),
+            Optional.empty(),
+            PropertiesText.decode(row.getString(7))),
         row.getString(5),
         Optional.ofNullable(row.getString(8)),
         Optional.of(row.getLong(9)).filter(millis -> millis > 0).map(Instant::ofEpochMilli),
@@ -129,7 +141,7 @@ record QueueRow(
             .toList();
     return new QueueEntry(
         id,
-        new Request(request.target(), request.type(), Optional.empty(), Map.of()),
+        request,
         state(),
         worker.filter(name -> stateUnder(worker) == QueueEntry.State.WORKING),
         current.text("worker").isPresent(),

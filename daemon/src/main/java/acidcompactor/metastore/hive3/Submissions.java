@@ -38,18 +38,25 @@ record Submissions(ThriftMetastore thrift, Database database, Clock clock) {
                 .isPresent();
     // Hive 3.1 pastes these into its SQL as they are.
     boolean plain = (request.target() + properties).chars().noneMatch(c -> c == '\'' || c == '\\');
-    if (!database.isConfigured() && plain && !sweep) {
-      return thrift.queue().submit(request, initiator);
+    Request stored =
+        sweep
+            ? new Request(
+                new Target(request.target().table(), Optional.of(QueueRow.WHOLE_TABLE)),
+                request.type(),
+                request.pool(),
+                request.properties())
+            : request;
+    if (!database.isConfigured() && plain) {
+      return thrift.queue().submit(stored, initiator);
     }
-    List<QueueRow> live = database.run("show its queue", sql -> live(sql, request.target()));
     // Hive takes a row that awaits our cleaner for one that is still being worked on.
-    if (!plain
-        || sweep
-        || live.stream()
-            .anyMatch(row -> row.worker().equals(Optional.of(QueueRow.AWAITING_CLEANING)))) {
-      return insert(request, properties, remarks, sweep);
+    boolean behind =
+        database.run("show its queue", sql -> live(sql, request.target())).stream()
+            .anyMatch(row -> row.worker().equals(Optional.of(QueueRow.AWAITING_CLEANING)));
+    if (!plain || behind) {
+      return insert(stored, properties, remarks, behind);
     }
-    OptionalLong id = thrift.queue().submit(request, initiator);
+    OptionalLong id = thrift.queue().submit(stored, initiator);
     if (id.isPresent()) {
       database.change(
           "note who made a request",
@@ -84,7 +91,7 @@ record Submissions(ThriftMetastore thrift, Database database, Clock clock) {
           sql.update("UPDATE NEXT_COMPACTION_QUEUE_ID SET NCQ_NEXT = NCQ_NEXT + 1");
           long id = sql.numbers("SELECT NCQ_NEXT FROM NEXT_COMPACTION_QUEUE_ID").get(0) - 1;
           // As in Hive 4, one that awaits cleaning stands in the way only until the next write.
-          if (live(sql, target).stream()
+          if (live(sql, QueueRow.withoutDisguise(target)).stream()
               .anyMatch(row -> row.state().isPending() || row.highestWriteId() == settled)) {
             return OptionalLong.empty();
           }

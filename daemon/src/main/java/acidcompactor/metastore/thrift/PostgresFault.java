@@ -1,6 +1,5 @@
 package acidcompactor.metastore.thrift;
 
-import acidcompactor.metastore.CompactionQueue;
 import acidcompactor.metastore.MetastoreException;
 import acidcompactor.metastore.TableName;
 import acidcompactor.metastore.Target;
@@ -20,7 +19,7 @@ final class PostgresFault {
   }
 
   /** Tries it on a table that cannot exist. */
-  static boolean isPresent(CompactionQueue queue) throws MetastoreException {
+  static boolean isPresent(ThriftQueue queue) throws MetastoreException {
     try {
       queue.forgetAborts(Target.of(new TableName(LockRequests.OUR_DATABASE, "none")), 1);
       return false;

@@ -80,7 +80,7 @@ public final class ThriftMetastore implements Metastore {
                         key)));
       }
     }
-    if (PostgresFault.isPresent(queue())) {
+    if (PostgresFault.isPresent(new ThriftQueue(connections, identity))) {
       concerns.add(new Concern("database", Concern.Weight.WARNING, PostgresFault.REMEDY));
     }
     return concerns;

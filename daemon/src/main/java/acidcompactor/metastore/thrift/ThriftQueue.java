@@ -174,7 +174,11 @@ final class ThriftQueue implements CompactionQueue {
   }
 
   @Override
-  public void forgetAborts(Target target, long upTo) throws MetastoreException {
+  public void forgetAborts(Claim claim, long upTo) throws MetastoreException {
+    forgetAborts(claim.target(), upTo);
+  }
+
+  void forgetAborts(Target target, long upTo) throws MetastoreException {
     if (upTo < 1) {
       return;
     }
