@@ -159,6 +159,13 @@
   </build>
 
   <profiles>
+    <!-- Adds real HDFS, Kerberos, YARN and S3. The daemon's POM has the rest of this profile. -->
+    <profile>
+      <id>cluster</id>
+      <modules>
+        <module>sandbox/cluster</module>
+      </modules>
+    </profile>
     <!-- On unless -Dquick, which the launcher passes. -->
     <profile>
       <id>checks</id>

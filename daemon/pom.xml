@@ -11,6 +11,7 @@
 
   <properties>
     <trino.excluded>**/*TrinoIT.java</trino.excluded>
+    <cluster.excluded>**/SeaweedInstallIT.java</cluster.excluded>
     <system.excluded>**/DashboardIT.java,**/PrometheusIT.java,**/*OnPostgresIT*,**/*OnMariaDbIT*,**/Hive3SoakIT*,**/Hive3TablesIT*,**/Hive3ThreadsIT*</system.excluded>
   </properties>
 
@@ -182,6 +183,8 @@
           <excludes>
             <exclude>${trino.excluded}</exclude>
             <exclude>${system.excluded}</exclude>
+            <exclude>**/*ClusterIT*</exclude>
+            <exclude>${cluster.excluded}</exclude>
           </excludes>
         </configuration>
       </plugin>
@@ -201,6 +204,80 @@
       <id>system</id>
       <properties>
         <system.excluded>none</system.excluded>
+      </properties>
+    </profile>
+    <profile>
+      <id>cluster</id>
+      <dependencies>
+        <!-- Only so that it is built first. -->
+        <dependency>
+          <groupId>acidcompactor</groupId>
+          <artifactId>sandbox-cluster</artifactId>
+          <version>${project.version}</version>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+      </dependencies>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <!-- The jars that a site would add. The sandbox's Hadoop is 3.4.1 too. -->
+                <id>s3</id>
+                <phase>pre-integration-test</phase>
+                <goals>
+                  <goal>copy</goal>
+                </goals>
+                <configuration>
+                  <artifactItems>
+                    <artifactItem>
+                      <groupId>org.apache.hadoop</groupId>
+                      <artifactId>hadoop-aws</artifactId>
+                      <version>3.4.1</version>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>software.amazon.awssdk</groupId>
+                      <artifactId>bundle</artifactId>
+                      <version>2.29.52</version>
+                    </artifactItem>
+                  </artifactItems>
+                  <outputDirectory>${project.build.directory}/s3</outputDirectory>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>cluster</id>
+                <goals>
+                  <goal>integration-test</goal>
+                  <goal>verify</goal>
+                </goals>
+                <configuration>
+                  <jvm>${project.root}/config/loopback-only/bin/java</jvm>
+                  <test>${cluster.test}</test>
+                  <environmentVariables>
+                    <REAL_JAVA_HOME>${java.home}</REAL_JAVA_HOME>
+                    <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
+                  </environmentVariables>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+      <properties>
+        <cluster.excluded>none</cluster.excluded>
+        <cluster.test>*ClusterIT</cluster.test>
       </properties>
     </profile>
   </profiles>

@@ -61,7 +61,7 @@ final class Race {
 
   private Result time(Entrant entrant, Dataset dataset, Path home)
       throws IOException, InterruptedException {
-    try (Contender contender = entrant.open(options.checkout(), home)) {
+    try (Contender contender = entrant.open(dataset.workload(), options.checkout(), home)) {
       return repeats.of(
           dataset.workload().label(),
           entrant.label(),

@@ -143,6 +143,20 @@ public final class FileMerger<R> {
               + " has no bucket number in its name, but the table is bucketed."
               + " Rewrite the partition with INSERT OVERWRITE.");
     }
+    return bucketOf(part.file(), layout);
+  }
+
+  public long rows() {
+    return groups.stream().flatMap(group -> group.parts.stream()).mapToLong(Part::rows).sum();
+  }
+
+  public long rowsOf(Location staged, Inputs outputs) throws IOException {
+    return inspect(staged, outputs).stream().mapToLong(Part::rows).sum();
+  }
+
+  /** The bucket that a file's name gives, or 0. */
+  public static int bucketOf(DataFile file, FileLayout layout) {
+    Matcher name = NUMBERED.matcher(file.name());
     return layout.bucketing() != FileLayout.Bucketing.NONE && name.matches()
         ? Integer.parseInt(name.group(1))
         : 0;

@@ -62,7 +62,7 @@ final class SortedMerge<R> {
         mergeOnce(some, scratch);
         scratch.finish();
       }
-      waiting.add(format.inspect(staging.location(), staging.file(name)));
+      waiting.add(format.inspect(staging.scratch(), staging.scratchFile(name)));
     }
   }
 

@@ -1,5 +1,7 @@
 package acidcompactor.model;
 
+import java.io.IOException;
+
 /** Hears how far a compaction is, and may stop it. Called from several threads. */
 public interface Progress {
   Progress NONE = bytes -> {};
@@ -9,4 +11,12 @@ public interface Progress {
 
   /** Called between batches. It throws to cancel the work. */
   void advance(long bytes) throws CompactionException;
+
+  /** Throws unless the work may still be committed, as far as asking now can tell. */
+  default void confirm() throws IOException {
+    advance(0);
+  }
+
+  /** Names the cluster job that does the work. */
+  default void runsAs(String job) {}
 }

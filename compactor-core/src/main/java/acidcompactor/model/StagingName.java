@@ -14,14 +14,17 @@ import java.util.regex.Pattern;
  */
 public record StagingName(Phase phase, OptionalLong txn, String unique) {
   private static final Pattern NAME =
-      Pattern.compile("_tmp_compactor_(writing|publishing|discarded)_(\\d{1,18})_([0-9a-f]+)");
+      Pattern.compile(
+          "_tmp_compactor_(writing|publishing|discarded|marking)_(\\d{1,18})_([0-9a-f]+)");
 
   /** What may be done with the directory. */
   public enum Phase {
     WRITING,
     /** Verified, and perhaps partly renamed into place: it must be finished, never removed. */
     PUBLISHING,
-    DISCARDED
+    DISCARDED,
+    /** It marks that outputs are being written in place. Its unique part is its time, in hex. */
+    MARKING
   }
 
   public static Optional<StagingName> parse(String text) {

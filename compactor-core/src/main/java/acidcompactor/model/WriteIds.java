@@ -1,5 +1,7 @@
 package acidcompactor.model;
 
+import java.util.stream.Collectors;
+
 /** Which of one table's writes a snapshot counts as committed. */
 public record WriteIds(long highWatermark, IdSet open, IdSet aborted) {
   public static final WriteIds ALL_COMMITTED =
@@ -45,5 +47,14 @@ public record WriteIds(long highWatermark, IdSet open, IdSet aborted) {
   public WriteIds upTo(long highest) {
     return new WriteIds(
         Math.min(highest, highWatermark), open.upTo(highest), aborted.upTo(highest));
+  }
+
+  /** What {@link #parse} reads. */
+  public String text() {
+    return "d.t:%d::%s:%s".formatted(highWatermark, spelledOut(open), spelledOut(aborted));
+  }
+
+  private static String spelledOut(IdSet ids) {
+    return ids.stream().mapToObj(Long::toString).collect(Collectors.joining(","));
   }
 }

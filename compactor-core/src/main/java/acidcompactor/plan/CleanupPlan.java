@@ -5,7 +5,9 @@ import acidcompactor.model.DataFile;
 import acidcompactor.model.DirectoryName;
 import acidcompactor.model.Listing;
 import acidcompactor.model.Snapshot;
+import acidcompactor.model.StagingName;
 import acidcompactor.model.Txns;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -63,9 +65,26 @@ public record CleanupPlan(List<Deletable> removals, List<AcidDirectory> replacem
   /** Work directories whose transaction has ended. */
   public static List<Deletable> abandonedStaging(Listing listing, Txns txns) {
     return listing.staging().stream()
-        .filter(name -> name.txn().isPresent() && !txns.isOpen(name.txn().getAsLong()))
+        .filter(name -> hasEnded(name, txns) && name.phase() != StagingName.Phase.MARKING)
         .map(name -> Deletable.staging(name, "its transaction has ended"))
         .toList();
+  }
+
+  /**
+   * The marks of workers that wrote in place and never came back. One that is only paused may write
+   * more, so its mark keeps its abort on record until it is older than {@code cutoff}.
+   */
+  public static List<Deletable> outOfQuarantine(Listing listing, Txns txns, Instant cutoff) {
+    return listing.staging().stream()
+        .filter(name -> hasEnded(name, txns) && name.phase() == StagingName.Phase.MARKING)
+        .filter(
+            name -> new java.math.BigInteger(name.unique(), 16).longValue() < cutoff.toEpochMilli())
+        .map(name -> Deletable.staging(name, "its quarantine has ended"))
+        .toList();
+  }
+
+  private static boolean hasEnded(StagingName name, Txns txns) {
+    return name.txn().isPresent() && !txns.isOpen(name.txn().getAsLong());
   }
 
   /**

@@ -41,6 +41,14 @@ public final class Deletable {
     return new Deletable(name.toString(), Kind.STAGING, reason);
   }
 
+  /** An output that was begun in place and is not wanted. Its transaction has yet to commit. */
+  public static Deletable unwanted(DirectoryName output) {
+    if (output.txn().isEmpty()) {
+      throw new IllegalArgumentException(output + " is visible");
+    }
+    return new Deletable(output.text(), Kind.ABORTED_DIRECTORY, "it holds no rows");
+  }
+
   /** Relative to the table or partition directory. */
   public String path() {
     return path;

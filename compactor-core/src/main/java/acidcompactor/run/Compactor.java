@@ -12,10 +12,13 @@ import acidcompactor.pool.TaskPool;
 import acidcompactor.pool.Throttle;
 import acidcompactor.storage.LocalAccess;
 import acidcompactor.storage.MeteredFileSystem;
+import acidcompactor.storage.ObjectStores;
 import acidcompactor.storage.Staging;
 import java.io.IOException;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** Rewrites a plan's inputs out of sight, and verifies the result. */
 public final class Compactor {
@@ -29,13 +32,14 @@ public final class Compactor {
 
   public Verified stage(Job job, Progress progress) throws IOException {
     if (!throttle.isOn()) {
-      return rewriteAndVerify(job, progress);
+      return rewriteAndVerify(job, progress, Optional.empty());
     }
     try {
       return rewriteAndVerify(
           job.in(
               MeteredFileSystem.around(job.partition(), bytes -> throttle.pass(bytes, progress))),
-          progress);
+          progress,
+          Optional.empty());
     } catch (CompactionException e) {
       // A read that was cancelled while it waited must not pass for a damaged file.
       progress.advance(0);
@@ -43,21 +47,45 @@ public final class Compactor {
     }
   }
 
+  public Verified stage(Job job, Progress progress, CompactionRunner runner) throws IOException {
+    return rewriteAndVerify(job, progress, Optional.of(runner));
+  }
+
+  /** What a runner's task does with its {@link Shares share} of a job. */
+  public Rewritten rewrite(Job share, Staging staging, Progress progress) throws IOException {
+    return rewriterFor(share, progress).rewrite(staging, pool, progress);
+  }
+
   /** A dry run: how much of the inputs {@link #stage} would copy without decoding it. */
   public long bytesToCopy(Job job) throws IOException {
     return rewriterFor(job, Progress.NONE).bytesToCopy();
   }
 
-  private Verified rewriteAndVerify(Job job, Progress progress) throws IOException {
+  private Verified rewriteAndVerify(Job job, Progress progress, Optional<CompactionRunner> runner)
+      throws IOException {
+    boolean inPlace = job.publication() == Publication.COMMIT;
+    if (!inPlace) {
+      ObjectStores.requireAtomicRename(job.partition());
+    }
     progress.begin(job.plan().inputs().bytes());
     for (AcidDirectory input : job.plan().inputs().directories()) {
       job.partition().requireNoEmptiedFile(input, job.format().kind());
     }
     Rewriter rewriter = rewriterFor(job, progress);
-    Staging staging = Staging.create(job.partition(), job.txn());
+    Staging staging =
+        inPlace
+            ? Staging.inPlace(job.partition(), job.txn().orElseThrow(), Instant.now())
+            : Staging.create(job.partition(), job.txn());
     boolean verified = false;
     try {
-      Rewritten rewritten = rewriter.rewrite(staging, pool, progress);
+      if (inPlace) {
+        // From here on the mark keeps an abort on record. An earlier one may be forgotten already.
+        progress.confirm();
+      }
+      Rewritten rewritten =
+          runner.isPresent()
+              ? runner.get().rewrite(job, staging, progress)
+              : rewriter.rewrite(staging, pool, progress);
       if (job.isMajor()) {
         List<DataFile> replaced = new ArrayList<>(job.plan().inputs().originals());
         replaced.addAll(job.selection().obsoleteOriginals());
@@ -66,6 +94,9 @@ public final class Compactor {
         staging.recordReplaced(rewritten.outputs().get(0), replaced);
       }
       Inputs outputs = staged(staging, rewritten.outputs());
+      if (runner.isPresent()) {
+        rewriter.verifyCounts(staging.location(), outputs, rewritten.tally(), progress);
+      }
       if (job.verification() == Verification.FULL) {
         rewriter.verifyFully(staging.location(), outputs, progress);
       }

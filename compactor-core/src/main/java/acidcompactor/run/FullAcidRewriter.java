@@ -7,6 +7,7 @@ import acidcompactor.model.DataFile;
 import acidcompactor.model.DirectoryName;
 import acidcompactor.model.Progress;
 import acidcompactor.model.Rewritten;
+import acidcompactor.model.Tally;
 import acidcompactor.model.WriteIds;
 import acidcompactor.orc.InferredFormat;
 import acidcompactor.orc.OrcProperties;
@@ -24,6 +25,7 @@ import acidcompactor.storage.Staging;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.orc.OrcFile;
@@ -74,6 +76,23 @@ final class FullAcidRewriter implements Rewriter {
         ? rewriter.major(job.output(DirectoryName.Kind.BASE))
         : rewriter.minor(
             job.output(DirectoryName.Kind.DELTA), job.output(DirectoryName.Kind.DELETE_DELTA));
+  }
+
+  @Override
+  public void verifyCounts(Location staged, Inputs outputs, Tally claimed, Progress progress)
+      throws IOException {
+    Survey written =
+        Survey.of(staged, outputs, format.properties(), TaskPool.WITHOUT_HELP, progress);
+    List<Long> expected =
+        List.of(claimed.rowsIn(), claimed.deletesIn(), claimed.rowsOut(), claimed.deletesOut());
+    List<Long> found =
+        List.of(survey.inserts(), survey.deletes(), written.inserts(), written.deletes());
+    if (!found.equals(expected)) {
+      throw CompactionException.wrongOutput(
+          outputs.directories().get(0),
+          "rows and deletes in and out should be " + expected + ", not " + found);
+    }
+    written.checkAsOutputs(format);
   }
 
   @Override

@@ -7,6 +7,7 @@ import acidcompactor.model.DataFile;
 import acidcompactor.model.DirectoryName;
 import acidcompactor.model.Progress;
 import acidcompactor.model.Rewritten;
+import acidcompactor.model.Tally;
 import acidcompactor.plan.Inputs;
 import acidcompactor.pool.TaskPool;
 import acidcompactor.storage.Location;
@@ -46,6 +47,16 @@ final class InsertOnlyRewriter implements Rewriter {
   public Rewritten rewrite(Staging staging, TaskPool pool, Progress progress) throws IOException {
     DirectoryName.Kind kind = job.isMajor() ? DirectoryName.Kind.BASE : DirectoryName.Kind.DELTA;
     return merger.write(staging, job.output(kind), pool);
+  }
+
+  @Override
+  public void verifyCounts(Location staged, Inputs outputs, Tally claimed, Progress progress)
+      throws IOException {
+    long written = merger.rowsOf(staged, outputs);
+    if (written != merger.rows()) {
+      throw CompactionException.wrongOutput(
+          outputs.directories().get(0), "rows should be " + merger.rows() + ", not " + written);
+    }
   }
 
   @Override

@@ -11,7 +11,6 @@ import java.util.OptionalLong;
  * One compaction of one directory.
  *
  * @param txn the compaction's transaction; none without a metastore
- * @param suffixed whether outputs name that transaction, so that its commit makes them visible
  */
 public record Job(
     Location partition,
@@ -21,21 +20,21 @@ public record Job(
     Plan plan,
     Verification verification,
     OptionalLong txn,
-    boolean suffixed) {
+    Publication publication) {
 
   DirectoryName output(DirectoryName.Kind kind) {
     return DirectoryName.ofOutput(
         kind,
         plan.inputs().lowWriteId(),
         plan.inputs().highWriteId(),
-        suffixed ? txn : OptionalLong.empty());
+        publication == Publication.RENAME ? OptionalLong.empty() : txn);
   }
 
   Job in(Location same) {
-    return new Job(same, format, snapshot, selection, plan, verification, txn, suffixed);
+    return new Job(same, format, snapshot, selection, plan, verification, txn, publication);
   }
 
-  boolean isMajor() {
+  public boolean isMajor() {
     return plan.action() == Plan.Action.MAJOR;
   }
 }

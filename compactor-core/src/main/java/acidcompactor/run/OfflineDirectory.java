@@ -139,7 +139,7 @@ public final class OfflineDirectory {
               plan,
               verification,
               OptionalLong.empty(),
-              false);
+              Publication.RENAME);
       try (Verified verified = compactor.stage(job, Progress.NONE)) {
         compacted = verified.publish();
       }

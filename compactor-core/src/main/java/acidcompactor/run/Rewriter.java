@@ -2,6 +2,7 @@ package acidcompactor.run;
 
 import acidcompactor.model.Progress;
 import acidcompactor.model.Rewritten;
+import acidcompactor.model.Tally;
 import acidcompactor.plan.Inputs;
 import acidcompactor.pool.TaskPool;
 import acidcompactor.storage.Location;
@@ -12,6 +13,10 @@ import java.io.IOException;
 interface Rewriter {
   /** Writes the outputs, and checks their counts. */
   Rewritten rewrite(Staging staging, TaskPool pool, Progress progress) throws IOException;
+
+  /** Checks that outputs which were written elsewhere account for every input. */
+  void verifyCounts(Location staged, Inputs outputs, Tally claimed, Progress progress)
+      throws IOException;
 
   /** Checks that the staged outputs hold what the inputs hold, value for value. */
   void verifyFully(Location staged, Inputs outputs, Progress progress) throws IOException;

@@ -64,6 +64,10 @@ public final class Deleter {
 
   /** Renamed first, so that an owner that is only paused cannot publish a half-deleted output. */
   private void discard(StagingName name) throws IOException {
+    if (name.phase() == StagingName.Phase.MARKING) {
+      remove(name.toString());
+      return;
+    }
     String discarded = name.in(StagingName.Phase.DISCARDED).toString();
     Path path = partition.resolve(name.toString());
     if (name.phase() != StagingName.Phase.DISCARDED

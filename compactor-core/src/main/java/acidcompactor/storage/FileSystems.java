@@ -9,6 +9,11 @@ import org.apache.hadoop.fs.Path;
 public interface FileSystems {
   Location locate(Path path) throws IOException;
 
+  /** The same, used in someone's name, where that is possible. */
+  default FileSystems as(String user) {
+    return this;
+  }
+
   /** The site's file systems, with {@link LocalDisk} for {@code file:}. */
   static FileSystems of(Configuration conf) {
     return path -> {

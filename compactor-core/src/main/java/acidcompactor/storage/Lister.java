@@ -51,6 +51,15 @@ public final class Lister {
     return new Listing(directories, looseFiles, staging);
   }
 
+  /** Only some of its directories, which must exist. */
+  static Listing list(Location location, List<DirectoryName> names) throws IOException {
+    List<AcidDirectory> directories = new ArrayList<>();
+    for (DirectoryName name : names) {
+      directories.add(read(location, name));
+    }
+    return new Listing(directories, List.of(), List.of());
+  }
+
   /** As {@link #list}, for callers to whom a missing directory is an empty one. */
   public static Listing listIfPresent(Location location) throws IOException {
     try {

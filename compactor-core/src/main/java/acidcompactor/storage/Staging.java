@@ -11,6 +11,8 @@ import acidcompactor.plan.Deletable;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.concurrent.ThreadLocalRandom;
@@ -29,24 +31,45 @@ public final class Staging implements Closeable {
   private static final int BUFFER_SIZE = 256 * 1024;
 
   private final Location partition;
+  private final Location parent;
+  private final List<DirectoryName> begun = new ArrayList<>();
   private StagingName name;
 
-  private Staging(Location partition, StagingName name) {
+  private Staging(Location partition, Location parent, StagingName name) {
     this.partition = partition;
+    this.parent = parent;
     this.name = name;
   }
 
   public static Staging create(Location partition, OptionalLong txn) throws IOException {
-    String unique = Long.toHexString(ThreadLocalRandom.current().nextLong());
-    StagingName name = new StagingName(StagingName.Phase.WRITING, txn, unique);
+    return inside(partition, partition, txn);
+  }
+
+  /** One that lies in another's directory, and so cannot outlive that. */
+  public static Staging inside(Location parent, Location partition, OptionalLong txn)
+      throws IOException {
+    StagingName name =
+        new StagingName(
+            StagingName.Phase.WRITING,
+            txn,
+            Long.toHexString(ThreadLocalRandom.current().nextLong()));
+    makeChild(parent, name.toString());
+    return new Staging(partition, parent, name);
+  }
+
+  /** One whose outputs go straight into the partition, hidden by their suffix alone. */
+  public static Staging inPlace(Location partition, long txn, Instant now) throws IOException {
+    StagingName name =
+        new StagingName(
+            StagingName.Phase.MARKING, OptionalLong.of(txn), Long.toHexString(now.toEpochMilli()));
     makeChild(partition, name.toString());
-    return new Staging(partition, name);
+    return new Staging(partition, partition, name);
   }
 
   /** Completes a publication that a crash cut short, and returns what it still had to name. */
   public static List<DirectoryName> finishPublishing(Location partition, StagingName name)
       throws IOException {
-    try (Staging staging = new Staging(partition, name)) {
+    try (Staging staging = new Staging(partition, partition, name)) {
       List<DirectoryName> outputs =
           staging.list().directories().stream().map(AcidDirectory::name).toList();
       staging.publish(outputs);
@@ -58,17 +81,28 @@ public final class Staging implements Closeable {
     return partition;
   }
 
+  /** Where the outputs are. */
   public Location location() {
-    return partition.child(name.toString());
+    return isInPlace() ? partition : scratch();
+  }
+
+  /** The hidden directory itself. */
+  public Location scratch() {
+    return parent.child(name.toString());
+  }
+
+  private boolean isInPlace() {
+    return name.phase() == StagingName.Phase.MARKING;
   }
 
   /** The outputs as a reader would find them. */
   public Listing list() throws IOException {
-    return Lister.list(location());
+    return isInPlace() ? Lister.list(partition, begun) : Lister.list(location());
   }
 
   /** Makes an output directory, with its marker files. */
   public void addOutput(DirectoryName output, TableKind kind) throws IOException {
+    begun.add(output);
     makeChild(location(), output.text());
     Markers.write(this, output, kind);
   }
@@ -80,23 +114,30 @@ public final class Staging implements Closeable {
 
   /** A file that has been written here. */
   public DataFile file(String relative) throws IOException {
-    long length = partition.fs().getFileStatus(location().resolve(relative)).getLen();
+    return file(location(), relative);
+  }
+
+  public DataFile scratchFile(String relative) throws IOException {
+    return file(scratch(), relative);
+  }
+
+  private static DataFile file(Location directory, String relative) throws IOException {
+    long length = directory.fs().getFileStatus(directory.resolve(relative)).getLen();
     return new DataFile(relative, length, false);
   }
 
   /** A new file that is on disk once it is closed. Its directory must exist. */
   public OutputStream create(String relative) throws IOException {
-    return new StagedFile(createFile(relative), true);
+    return new StagedFile(createFile(location().resolve(relative)), true);
   }
 
   /** A new file for scratch data, which goes away with this directory. */
   public OutputStream createScratch(String relative) throws IOException {
-    return new StagedFile(createFile(relative), false);
+    return new StagedFile(createFile(scratch().resolve(relative)), false);
   }
 
-  private FSDataOutputStream createFile(String relative) throws IOException {
+  private FSDataOutputStream createFile(Path path) throws IOException {
     FileSystem fs = partition.fs();
-    Path path = location().resolve(relative);
     // A recursive create would bring back the directory of a table that was dropped meanwhile.
     return fs.createNonRecursive(
         path, false, BUFFER_SIZE, fs.getDefaultReplication(path), blockSize(fs, path), null);
@@ -108,6 +149,16 @@ public final class Staging implements Closeable {
 
   /** Gives the outputs their names in the partition. */
   public void publish(List<DirectoryName> outputs) throws IOException {
+    if (isInPlace()) {
+      for (DirectoryName output : begun) {
+        if (outputs.contains(output)) {
+          Audit.published(partition.display(output.text()));
+        } else {
+          new Deleter(partition, false).delete(Deletable.unwanted(output));
+        }
+      }
+      return;
+    }
     for (DirectoryName output : outputs) {
       requireFree(output.text());
     }
@@ -160,10 +211,10 @@ public final class Staging implements Closeable {
   public void close() {
     try {
       if (name.phase() != StagingName.Phase.PUBLISHING || list().directories().isEmpty()) {
-        new Deleter(partition, false).delete(Deletable.staging(name, "its compaction has ended"));
+        new Deleter(parent, false).delete(Deletable.staging(name, "its compaction has ended"));
       }
     } catch (IOException e) {
-      LOG.warn("Could not remove {}: {}", location(), CompactionException.describe(e));
+      LOG.warn("Could not remove {}: {}", scratch(), CompactionException.describe(e));
     }
   }
 }

@@ -48,7 +48,7 @@ final class Demo {
 
   void play() throws IOException {
     try (HiveSession hive = sandbox.connect();
-        Site site = new Site(config, new SimpleMeterRegistry())) {
+        Site site = new Site(config, new SimpleMeterRegistry(), true)) {
       Metastore metastore = site.services().metastore();
       TableName name = new TableName("default", "t1");
       if (metastore.catalog().table(name).isPresent()) {

@@ -11,6 +11,8 @@ import acidcompactor.orc.Schemas;
 import acidcompactor.run.FormatGuess;
 import acidcompactor.run.OfflineDirectory;
 import acidcompactor.run.TableFormat;
+import acidcompactor.security.Login;
+import acidcompactor.security.OwnersFileSystems;
 import acidcompactor.storage.Lister;
 import acidcompactor.storage.Location;
 import java.io.File;
@@ -129,7 +131,12 @@ final class DirOptions {
         directory.matches("[a-zA-Z][a-zA-Z0-9+.-]*:/.*")
             ? new Path(directory)
             : new Path("file", null, new File(directory).getCanonicalPath());
-    Location root = config.fileSystems().locate(path);
+    boolean local = "file".equals(path.toUri().getScheme());
+    if (!local) {
+      Login.establish(config);
+    }
+    Location root =
+        (local ? config.fileSystems() : new OwnersFileSystems(config, false)).locate(path);
     if (!root.fs().exists(root.path()) || !root.fs().getFileStatus(root.path()).isDirectory()) {
       throw new FileNotFoundException(
           root + " is not a directory. Give a table's or partition's location.");

@@ -32,7 +32,7 @@ final class DoctorCommand implements Callable<Integer> {
     Config config = environment.withMetastore(environment.quietConfig(environment.confPaths()));
     List<Finding> findings = new ArrayList<>(SettingsCheck.of(config));
     Doctor.Report report;
-    try (Site site = new Site(config, new SimpleMeterRegistry())) {
+    try (Site site = new Site(config, new SimpleMeterRegistry(), true)) {
       report = Doctor.examine(site.services());
     }
     findings.addAll(report.findings());

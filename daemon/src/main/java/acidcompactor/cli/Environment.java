@@ -7,6 +7,7 @@ import acidcompactor.config.Settings;
 import acidcompactor.config.SiteFiles;
 import acidcompactor.sandbox.Sandbox;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -148,8 +149,8 @@ final class Environment {
     return withMetastore(config());
   }
 
-  Site connect() {
-    return new Site(configWithMetastore(), new SimpleMeterRegistry());
+  Site connect() throws IOException {
+    return new Site(configWithMetastore(), new SimpleMeterRegistry(), false);
   }
 
   Config withMetastore(Config config) {

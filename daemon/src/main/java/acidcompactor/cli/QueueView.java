@@ -39,7 +39,9 @@ final class QueueView {
 
   static Optional<String> detail(QueueEntry entry) {
     return Messages.percent(entry)
-        .map(percent -> percent + "%")
+        .map(
+            percent ->
+                percent + "%" + Messages.application(entry).map(id -> " in " + id).orElse(""))
         .or(() -> entry.message().map(Secrets::hide));
   }
 

@@ -77,7 +77,7 @@ final class RunCommand implements Callable<Integer> {
     }
     Set<Role> chosen = roles.isEmpty() ? Role.configured(config) : roles;
     Scrape scrape = new Scrape();
-    try (Site site = new Site(config, scrape.registry())) {
+    try (Site site = new Site(config, scrape.registry(), true)) {
       Logging.forService(environment, config.get(Settings.LOG_FORMAT));
       environment.warnings(config).forEach(LOG::warn);
       Daemon daemon = new Daemon(site.services(), chosen);

@@ -4,6 +4,8 @@ import acidcompactor.config.Config;
 import acidcompactor.metastore.Identity;
 import acidcompactor.metastore.any.AnyMetastore;
 import acidcompactor.metrics.Metrics;
+import acidcompactor.security.Login;
+import acidcompactor.security.OwnersFileSystems;
 import acidcompactor.service.Services;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.io.IOException;
@@ -13,12 +15,17 @@ import java.time.Clock;
 final class Site implements AutoCloseable {
   private final Services services;
 
-  Site(Config config, MeterRegistry registry) {
-    Identity identity = Identity.ofThisProcess();
+  /** The daemon acts in each directory's owner's name, and so must whoever checks that it can. */
+  Site(Config config, MeterRegistry registry, boolean asDaemon) throws IOException {
+    Login.establish(config);
+    Identity identity =
+        config.usesKerberos()
+            ? Identity.ofThisProcess().as(Login.fresh().getShortUserName())
+            : Identity.ofThisProcess();
     services =
         new Services(
             new AnyMetastore(config, identity, Clock.systemUTC()),
-            config.fileSystems(),
+            new OwnersFileSystems(config, asDaemon),
             config,
             Clock.systemUTC(),
             new Metrics(registry),

@@ -72,6 +72,11 @@ public final class Config {
     return latest;
   }
 
+  public boolean usesKerberos() {
+    return merged.getTrimmed("hadoop.security.authentication", "").equalsIgnoreCase("kerberos")
+        || get(Settings.SASL);
+  }
+
   /** Whether the include and exclude patterns let a {@code database.table} through. */
   public boolean includes(String table) {
     return get(Settings.INCLUDE).match(table) && !get(Settings.EXCLUDE).match(table);
@@ -163,7 +168,8 @@ public final class Config {
         FileSystems.of("file".equals(path.toUri().getScheme()) ? merged : hadoop()).locate(path);
   }
 
-  private synchronized Configuration hadoop() {
+  /** Hadoop's defaults under the site's settings. It is shared, so copy it to change it. */
+  public synchronized Configuration hadoop() {
     if (hadoop != null) {
       return hadoop;
     }

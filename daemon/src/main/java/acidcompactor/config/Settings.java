@@ -1,19 +1,23 @@
 package acidcompactor.config;
 
+import static acidcompactor.config.Declarations.declare;
+import static acidcompactor.config.Declarations.hive;
+import static acidcompactor.config.Declarations.metastoreFlag;
+import static acidcompactor.config.Declarations.metastoreText;
+import static acidcompactor.config.Declarations.own;
 import static java.time.temporal.ChronoUnit.DAYS;
 import static java.time.temporal.ChronoUnit.HOURS;
 import static java.time.temporal.ChronoUnit.MILLIS;
 import static java.time.temporal.ChronoUnit.SECONDS;
 
 import acidcompactor.run.Verification;
+import acidcompactor.storage.ObjectStores;
 import java.net.URI;
 import java.time.Duration;
 import java.time.ZoneId;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -21,7 +25,6 @@ import java.util.regex.Pattern;
 public final class Settings {
   static final String OUR_PREFIX = "acid.compactor.";
 
-  private static final List<Setting<?>> ALL = new ArrayList<>();
   private static final Duration TICK = Duration.ofMillis(10);
 
   public static final Setting<List<URI>> METASTORE_URIS =
@@ -44,9 +47,35 @@ public final class Settings {
           "thrift.compact.protocol.enabled",
           "Whether the metastore uses Thrift's compact protocol.");
   public static final Setting<Boolean> SASL =
-      metastoreFlag("sasl.enabled", "Kerberos is not supported: true is refused at start.");
+      metastoreFlag("sasl.enabled", "Whether the metastore needs [Kerberos](secure-cluster.md).");
   public static final Setting<Boolean> TLS =
-      metastoreFlag("use.SSL", "TLS is not supported: true is refused at start.");
+      metastoreFlag("use.SSL", "Whether the metastore speaks TLS.");
+  public static final Setting<String> METASTORE_PRINCIPAL =
+      metastoreText(
+          "kerberos.principal",
+          "hive-metastore/_HOST@EXAMPLE.COM",
+          "The metastore's own principal.");
+  public static final Setting<String> TRUSTSTORE =
+      metastoreText("truststore.path", "", "The certificates to trust. Default: Java's.");
+  public static final Setting<String> TRUSTSTORE_PASSWORD =
+      metastoreText(
+          "truststore.password",
+          "",
+          "Their password, which may be in a Hadoop credential provider.");
+  public static final Setting<String> PRINCIPAL =
+      own("kerberos.principal", "", text -> text, "Who we are. `_HOST` stands for this host.");
+  public static final Setting<String> KEYTAB =
+      own(
+          "kerberos.keytab",
+          "",
+          text -> text,
+          "Its keytab. Without one, the ticket cache is used.");
+  public static final Setting<String> RUN_AS =
+      hive(
+          "run.as.user",
+          "",
+          text -> text,
+          "The user in whose name we touch HDFS. Default: each directory's owner.");
   public static final Setting<Duration> TXN_TIMEOUT =
       declare(
           List.of("hive.txn.timeout", "metastore.txn.timeout"),
@@ -226,6 +255,44 @@ public final class Settings {
           "false",
           Parsers::flag,
           "Turn on if any reader ignores `_v` suffixes, as Trino does. Always on for Hive 3.1.");
+  public static final Setting<String> RUNNER =
+      own(
+          "runner",
+          "auto",
+          Parsers.oneOf("auto", "local", "yarn"),
+          "Where to rewrite: `local`, `yarn`, or `auto` by size. A table property of the same name"
+              + " wins.");
+  public static final Setting<Long> YARN_THRESHOLD =
+      own(
+          "yarn.threshold",
+          "50GB",
+          Parsers::size,
+          "With `auto`, more bytes to rewrite than this go to YARN, if `mapreduce.framework.name`"
+              + " is `yarn`.");
+  public static final Setting<Long> YARN_TASK_BYTES =
+      own("yarn.task.bytes", "1GB", Parsers::size, "Smaller buckets share a task.");
+  public static final Setting<String> YARN_JAVA_HOME =
+      own("yarn.java.home", "", text -> text, "A Java 17 on the nodes, if their own is older.");
+  public static final Setting<String> YARN_QUEUE =
+      hive(
+          "job.queue",
+          "",
+          text -> text,
+          "The YARN queue. The table property `compactor.hive.compactor.job.queue` wins.");
+  public static final Setting<Boolean> UNSAFE_RENAME =
+      declare(
+          List.of(ObjectStores.UNSAFE_RENAME),
+          "false",
+          Parsers::flag,
+          "Compact in an [object store](cluster.md#object-stores) even for readers that ignore"
+              + " `_v`.");
+  public static final Setting<Duration> QUARANTINE =
+      own(
+          "object.store.quarantine",
+          "6h",
+          Parsers.time(SECONDS, Duration.ZERO),
+          "How long after it began a vanished worker's abort stays on record there. Longer than any"
+              + " compaction and pause together.");
   public static final Setting<Optional<ZoneId>> LEGACY_TIME_ZONE =
       own(
           "legacy.time.zone",
@@ -352,32 +419,6 @@ public final class Settings {
   }
 
   public static List<Setting<?>> all() {
-    return List.copyOf(ALL);
-  }
-
-  private static <T> Setting<T> hive(
-      String name, String defaultText, Function<String, T> parser, String help) {
-    return declare(
-        List.of("hive.compactor." + name, "metastore.compactor." + name),
-        defaultText,
-        parser,
-        help);
-  }
-
-  private static Setting<Boolean> metastoreFlag(String name, String help) {
-    return declare(
-        List.of("hive.metastore." + name, "metastore." + name), "false", Parsers::flag, help);
-  }
-
-  private static <T> Setting<T> own(
-      String name, String defaultText, Function<String, T> parser, String help) {
-    return declare(List.of(OUR_PREFIX + name), defaultText, parser, help);
-  }
-
-  private static <T> Setting<T> declare(
-      List<String> keys, String defaultText, Function<String, T> parser, String help) {
-    Setting<T> setting = new Setting<>(keys, defaultText, parser, help);
-    ALL.add(setting);
-    return setting;
+    return Declarations.all();
   }
 }

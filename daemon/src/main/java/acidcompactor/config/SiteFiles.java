@@ -15,7 +15,14 @@ import org.apache.hadoop.conf.Configuration;
 public final class SiteFiles {
   public static final String OURS = "acid-compactor-site.xml";
   private static final List<String> IN_A_FOLDER =
-      List.of("core-site.xml", "hdfs-site.xml", "hive-site.xml", "metastore-site.xml", OURS);
+      List.of(
+          "core-site.xml",
+          "hdfs-site.xml",
+          "yarn-site.xml",
+          "mapred-site.xml",
+          "hive-site.xml",
+          "metastore-site.xml",
+          OURS);
 
   private SiteFiles() {}
 

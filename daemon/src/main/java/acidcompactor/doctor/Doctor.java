@@ -7,6 +7,7 @@ import acidcompactor.metastore.Catalog;
 import acidcompactor.metastore.Concern;
 import acidcompactor.metastore.Identity;
 import acidcompactor.metastore.QueueEntry;
+import acidcompactor.security.Login;
 import acidcompactor.service.Backlog;
 import acidcompactor.service.Blocker;
 import acidcompactor.service.Initiator;
@@ -24,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import org.apache.hadoop.security.UserGroupInformation;
 
 /** The checks that need the metastore. One that cannot be made is a finding too. */
 public final class Doctor {
@@ -83,6 +85,18 @@ public final class Doctor {
             Severity.OK,
             "Metastore %s, acid-compactor %s, Java %s."
                 .formatted(version, services.identity().version(), Runtime.version().feature())));
+    if (config.usesKerberos()) {
+      UserGroupInformation user = Login.fresh();
+      findings.add(
+          user.isFromKeytab()
+              ? new Finding(
+                  "kerberos", Severity.OK, "Logged in as " + user.getUserName() + " from a keytab.")
+              : new Finding(
+                  "kerberos",
+                  Severity.WARNING,
+                  "Using the ticket of %s, which will expire. The daemon needs %s."
+                      .formatted(user.getUserName(), Settings.KEYTAB.key())));
+    }
     for (Concern concern : services.metastore().examine()) {
       // A trial expects Hive's threads.
       if (Mode.of(config) == Mode.NORMAL || !concern.check().equals(COMPETITION)) {

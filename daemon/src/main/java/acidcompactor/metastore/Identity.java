@@ -66,4 +66,8 @@ public record Identity(String user, String host, String process, String version)
         && process.endsWith(id.group(2))
         && ProcessHandle.of(Long.parseLong(id.group(1))).isEmpty();
   }
+
+  public Identity as(String name) {
+    return new Identity(name, host, process, version);
+  }
 }

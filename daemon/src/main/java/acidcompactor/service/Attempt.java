@@ -17,8 +17,10 @@ import acidcompactor.plan.CleanupPlan;
 import acidcompactor.plan.Deletable;
 import acidcompactor.plan.Plan;
 import acidcompactor.run.Compacted;
+import acidcompactor.run.CompactionRunner;
 import acidcompactor.run.Compactor;
 import acidcompactor.run.Job;
+import acidcompactor.run.Publication;
 import acidcompactor.run.Verified;
 import acidcompactor.storage.Deleter;
 import acidcompactor.storage.Lister;
@@ -107,7 +109,11 @@ final class Attempt {
     }
     Job job = decision.job(location, policy, partition, claim.request(), OptionalLong.of(txn.id()));
     Compacted result;
-    try (Verified verified = compactor.stage(job, txn)) {
+    Optional<CompactionRunner> runner = policy.runner(job, claim.request(), compactor);
+    // Whatever is written in place has its name from the start, and only an abort can hide it.
+    pastPointOfNoReturn = job.publication() == Publication.COMMIT;
+    try (Verified verified =
+        runner.isPresent() ? compactor.stage(job, txn, runner.get()) : compactor.stage(job, txn)) {
       requireUnchanged(table, partition);
       requireStillOurs(this::isTiedToOurTxn);
       txn.confirm();

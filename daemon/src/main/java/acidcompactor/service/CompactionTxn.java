@@ -41,6 +41,7 @@ final class CompactionTxn implements Progress, AutoCloseable {
   private final AtomicLong bytesDone = new AtomicLong();
   private volatile long bytesToDo;
   private volatile boolean stuck;
+  private volatile String job = "";
   private String noted = "";
   private int beatsWithoutProgress;
   private boolean closed;
@@ -81,7 +82,8 @@ final class CompactionTxn implements Progress, AutoCloseable {
   }
 
   /** Asks the metastore now, because a paused process may have missed its time-out. */
-  void confirm() throws IOException {
+  @Override
+  public void confirm() throws IOException {
     heartbeat();
     requireAlive();
   }
@@ -89,6 +91,12 @@ final class CompactionTxn implements Progress, AutoCloseable {
   @Override
   public void begin(long totalBytes) {
     bytesToDo = totalBytes;
+  }
+
+  @Override
+  public void runsAs(String application) {
+    // There is room for 32 characters.
+    job = application.replace(Messages.APPLICATION, "") + " ";
   }
 
   /** Whether its worker has not come back, long after it was told to stop. */
@@ -146,7 +154,7 @@ final class CompactionTxn implements Progress, AutoCloseable {
 
   private void noteProgress() throws MetastoreException {
     if (bytesToDo > 0 && lost.isEmpty()) {
-      String note = Math.min(99, 100 * bytesDone.get() / bytesToDo) + "%";
+      String note = job + Math.min(99, 100 * bytesDone.get() / bytesToDo) + "%";
       if (!note.equals(noted)) {
         queue.note(claim, note);
         noted = note;

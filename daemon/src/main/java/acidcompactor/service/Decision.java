@@ -84,6 +84,6 @@ record Decision(Snapshot snapshot, Selection selection, Plan plan) {
         plan,
         policy.verification(request),
         txn,
-        policy.features().suffixes());
+        policy.publication(location));
   }
 }

@@ -22,7 +22,15 @@ final class Listings implements FileSystems {
 
   @Override
   public Location locate(Path path) throws IOException {
-    Location location = fileSystems.locate(path);
+    return counted(fileSystems.locate(path));
+  }
+
+  @Override
+  public FileSystems as(String user) {
+    return path -> counted(fileSystems.as(user).locate(path));
+  }
+
+  private Location counted(Location location) {
     return new Location(
         new FilterFileSystem(location.fs()) {
           @Override

@@ -17,6 +17,8 @@ public final class Messages {
 
   static final String NOT_CLEANED = "Not cleaned: no_cleanup is set.";
 
+  static final String APPLICATION = "application_";
+
   private static final String SKIPPED = "Skipped: ";
   private static final String HANDED_BACK = "Handed back: ";
   private static final Pattern PERCENT = Pattern.compile("(?:.* )?(\\d{1,3})%");
@@ -69,6 +71,14 @@ public final class Messages {
       return "handed back";
     }
     return (isAborted(entry) ? QueueEntry.State.ABORTED : entry.state()).toString();
+  }
+
+  /** The YARN application that does or did its work. */
+  public static Optional<String> application(QueueEntry entry) {
+    return entry
+        .note()
+        .filter(note -> note.matches("\\d+_\\d+ .*"))
+        .map(note -> APPLICATION + note.substring(0, note.indexOf(' ')));
   }
 
   /** How far a running compaction has said that it is. */

@@ -18,6 +18,7 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.security.AccessControlException;
 
 /** The world, as every role gets it. */
 public record Services(
@@ -40,7 +41,17 @@ public record Services(
   }
 
   Location locate(Partition partition) throws IOException {
-    return fileSystems.locate(new Path(partition.storage().location()));
+    return locate(partition.target().table(), new Path(partition.storage().location()));
+  }
+
+  Location locate(TableName table, Path path) throws IOException {
+    try {
+      return fileSystems.locate(path);
+    } catch (AccessControlException e) {
+      return fileSystems
+          .as(metastore.catalog().table(table).orElseThrow(() -> e).owner())
+          .locate(path);
+    }
   }
 
   /** A table's settled snapshot, as of now. */

@@ -1,5 +1,6 @@
 package acidcompactor.service;
 
+import acidcompactor.config.Settings;
 import acidcompactor.metastore.CompactionQueue;
 import acidcompactor.metastore.Metastore;
 import acidcompactor.metastore.MetastoreException;
@@ -113,7 +114,12 @@ final class Sweep {
                 CleanupPlan.of(
                     DirectorySelector.select(
                         withoutLaterOutputs(listing, policy), asOfEntry, kind)))
-            .after(CleanupPlan.abandonedStaging(listing, now.txns()));
+            .after(CleanupPlan.abandonedStaging(listing, now.txns()))
+            .after(
+                CleanupPlan.outOfQuarantine(
+                    listing,
+                    now.txns(),
+                    services.clock().instant().minus(services.config().get(Settings.QUARANTINE))));
     Cleaning.run(
         new Deleter(location, policy.usesTrash()),
         plan,
@@ -162,7 +168,7 @@ final class Sweep {
     Map<Location, Boolean> mayClean = new TreeMap<>(Comparator.comparing(Location::toString));
     Location root = services.locate(Partition.wholeOf(policy.table()));
     for (String below : Lister.keyValueDirectories(root)) {
-      mayClean.put(root.child(below), true);
+      mayClean.put(services.locate(policy.table().name(), root.resolve(below)), true);
     }
     for (Partition partition : metastore.catalog().partitions(policy.table())) {
       mayClean.put(services.locate(partition), policy.allowsCleanup(partition));

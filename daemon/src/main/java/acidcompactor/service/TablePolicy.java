@@ -3,6 +3,7 @@ package acidcompactor.service;
 import acidcompactor.config.Config;
 import acidcompactor.config.Setting;
 import acidcompactor.config.Settings;
+import acidcompactor.mapreduce.YarnRunner;
 import acidcompactor.metastore.Features;
 import acidcompactor.metastore.HiveProperties;
 import acidcompactor.metastore.MetastoreException;
@@ -20,8 +21,15 @@ import acidcompactor.plan.Plan;
 import acidcompactor.plan.Planner;
 import acidcompactor.plan.Selection;
 import acidcompactor.plan.Thresholds;
+import acidcompactor.run.CompactionRunner;
+import acidcompactor.run.Compactor;
+import acidcompactor.run.Job;
+import acidcompactor.run.Publication;
 import acidcompactor.run.TableFormat;
 import acidcompactor.run.Verification;
+import acidcompactor.storage.Location;
+import acidcompactor.storage.ObjectStores;
+import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -87,6 +95,34 @@ record TablePolicy(Config config, Features features, Table table, Map<String, St
         List.of(
             "Major instead of minor: an older snapshot would read later rows from a merged delta.",
             major.explanation()));
+  }
+
+  Publication publication(Location location) {
+    if (!features.suffixes()) {
+      return Publication.RENAME;
+    }
+    return ObjectStores.hold(location) && !config.get(Settings.SINGLE_RENAME)
+        ? Publication.COMMIT
+        : Publication.RENAME_AND_COMMIT;
+  }
+
+  /** The runner for a job that is not to be done in this process. */
+  Optional<CompactionRunner> runner(Job job, Request request, Compactor compactor)
+      throws IOException {
+    Map<String, String> properties = properties(request);
+    String choice = overridden(Settings.RUNNER, "", properties);
+    Optional<String> obstacle =
+        choice.equals("local") ? Optional.of("") : YarnRunner.obstacle(config, job);
+    if (choice.equals("yarn") && obstacle.isPresent()) {
+      throw CompactionException.refused(
+          "%s cannot go to YARN, as %s. Change %s."
+              .formatted(table.name(), obstacle.get(), Settings.RUNNER.key()));
+    }
+    long excess = job.plan().inputs().bytes() - config.get(Settings.YARN_THRESHOLD);
+    return obstacle.isEmpty()
+            && (choice.equals("yarn") || (excess > 0 && excess > compactor.bytesToCopy(job)))
+        ? Optional.of(new YarnRunner(config, request.target().toString(), properties))
+        : Optional.empty();
   }
 
   boolean usesTrash() {

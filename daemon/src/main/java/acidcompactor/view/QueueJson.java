@@ -25,6 +25,7 @@ public final class QueueJson {
         .with("state", entry.state())
         .with("status", Messages.status(entry))
         .with("percent", Messages.percent(entry))
+        .with("application", Messages.application(entry))
         .with("pool", entry.request().pool())
         .with("initiator", entry.initiator())
         .with("worker", entry.worker())

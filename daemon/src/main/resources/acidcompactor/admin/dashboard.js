@@ -62,7 +62,7 @@ const ENTRY = {
   Since: (entry) => ago(entry.ended ?? entry.started ?? entry.enqueued),
   Detail: (entry) => entry.percent == null
     ? entry.message
-    : el('span', { className: 'short' }, el('progress', { max: 100, value: entry.percent }), `${entry.percent}%`),
+    : el('span', { className: 'short' }, el('progress', { max: 100, value: entry.percent }), `${entry.percent}% ${entry.application ?? ''}`),
 };
 
 const BLOCKER = {

@@ -49,9 +49,11 @@ class UsageTest {
     Cli.run(
             "queue",
             "--set=acid.compactor.singel.rename=true",
-            "--set=hive.metastore.sasl.enabled=true",
+            "--set=hive.metastore.use.SSL=true",
+            "--set=hive.metastore.truststore.path=absent.jks",
             "--metastore=thrift://127.0.0.1:1")
-        .fails(2, "unknown setting acid.compactor.singel.rename in --set", "sasl.enabled is true");
+        .fails(
+            2, "unknown setting acid.compactor.singel.rename in --set", "trust store absent.jks");
     Cli.run("run", "--set", "novalue").fails(2, "KEY=VALUE");
   }
 

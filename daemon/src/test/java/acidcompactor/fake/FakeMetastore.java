@@ -38,6 +38,10 @@ public final class FakeMetastore implements Metastore, Catalog {
 
   /** A full-ACID table with the columns of {@link OrcFiles}. */
   public TableName create(String name, Path directory, Map<String, String> properties) {
+    return create(name, "file:" + directory, properties);
+  }
+
+  public TableName create(String name, String location, Map<String, String> properties) {
     TableName table = new TableName("db", name);
     Map<String, String> all = new HashMap<>(properties);
     all.put("transactional", "true");
@@ -50,13 +54,7 @@ public final class FakeMetastore implements Metastore, Catalog {
             "owner",
             List.of(new Table.Column("id", "bigint"), new Table.Column("text", "string")),
             List.of(),
-            new Storage(
-                "file:" + directory,
-                orc + "OrcInputFormat",
-                orc + "OrcSerde",
-                Map.of(),
-                0,
-                List.of()),
+            new Storage(location, orc + "OrcInputFormat", orc + "OrcSerde", Map.of(), 0, List.of()),
             all,
             0));
     return table;

@@ -19,6 +19,7 @@ import acidcompactor.sandbox.Sandbox;
 import acidcompactor.service.Daemon;
 import acidcompactor.service.Role;
 import acidcompactor.service.Services;
+import acidcompactor.storage.FileSystems;
 import acidcompactor.testing.FaultyFileSystem;
 import acidcompactor.testing.Folders;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -187,6 +188,10 @@ abstract class LiveHive {
     return new Config(SiteFiles.read(List.of(sandbox.confDirectory()))).with("the test", settings);
   }
 
+  FileSystems fileSystems() {
+    return config().fileSystems();
+  }
+
   Services services() {
     return services(metastore);
   }
@@ -194,8 +199,7 @@ abstract class LiveHive {
   Services services(Metastore seen) {
     return new Services(
         seen,
-        FaultyFileSystem.over(
-            config().fileSystems(), (operation, path) -> fault.before(operation, path)),
+        FaultyFileSystem.over(fileSystems(), (operation, path) -> fault.before(operation, path)),
         config(),
         clock,
         new Metrics(registry),

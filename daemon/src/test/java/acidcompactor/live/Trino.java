@@ -1,8 +1,6 @@
 package acidcompactor.live;
 
 import static acidcompactor.fake.Patience.eventually;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
@@ -30,7 +28,7 @@ final class Trino implements AutoCloseable {
   private final int port;
 
   Trino(String metastoreUri) throws Exception {
-    Path home = install().resolve("opt/trino-server");
+    Path home = Conda.install("trino-434", PACKAGE).resolve("opt/trino-server");
     Path state = Files.createTempDirectory(Path.of("target").toAbsolutePath(), "trino");
     try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       port = free.getLocalPort();
@@ -70,29 +68,6 @@ final class Trino implements AutoCloseable {
         () ->
             !query("system", "select 1 from system.runtime.nodes where state = 'active'")
                 .isEmpty());
-  }
-
-  private static Path install() throws Exception {
-    Path prefix = Path.of(System.getProperty("user.home"), ".cache", "acid-compactor", "trino-434");
-    Path done = prefix.resolve("installed");
-    if (!Files.exists(done)) {
-      Process micromamba =
-          new ProcessBuilder(
-                  "micromamba",
-                  "create",
-                  "-qy",
-                  "-p",
-                  prefix.toString(),
-                  "-c",
-                  "conda-forge",
-                  PACKAGE)
-              .redirectErrorStream(true)
-              .start();
-      String output = new String(micromamba.getInputStream().readAllBytes(), UTF_8);
-      assertThat(micromamba.waitFor()).as(output).isZero();
-      Files.createFile(done);
-    }
-    return prefix;
   }
 
   private void configure(Path state, String metastoreUri) throws IOException {

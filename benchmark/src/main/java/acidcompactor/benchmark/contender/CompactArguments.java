@@ -1,6 +1,5 @@
 package acidcompactor.benchmark.contender;
 
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -8,7 +7,7 @@ import java.util.List;
 final class CompactArguments {
   private CompactArguments() {}
 
-  static List<String> of(Path table, String type, String... options) {
+  static List<String> of(Object table, String type, String... options) {
     List<String> arguments =
         new ArrayList<>(
             List.of("dir", "compact", table.toString(), "--type", type, "--assume-committed"));

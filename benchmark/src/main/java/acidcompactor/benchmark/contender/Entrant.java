@@ -1,6 +1,7 @@
 package acidcompactor.benchmark.contender;
 
 import acidcompactor.benchmark.workload.Workload;
+import acidcompactor.sandbox.Cluster;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -40,7 +41,10 @@ public enum Entrant {
   /** Whether its figure on a workload says something that no other does. */
   public boolean enters(Workload workload) {
     return switch (this) {
-      case HIVE, WARM, COPY -> workload.purpose() != Workload.Purpose.SCALE;
+      case HIVE, WARM -> workload.purpose() != Workload.Purpose.SCALE;
+      case COPY ->
+          workload.purpose() == Workload.Purpose.TARGET
+              || workload.purpose() == Workload.Purpose.SHAPE;
       case COMMAND -> workload.purpose() == Workload.Purpose.TARGET;
       case FULL -> workload == Workload.APPEND || workload == Workload.MANY_DELTAS;
       case CONFINED ->
@@ -51,7 +55,14 @@ public enum Entrant {
   }
 
   /** Readies the contender for one workload. It may keep files, such as logs, in {@code home}. */
-  public Contender open(Path checkout, Path home) throws IOException {
+  public Contender open(Workload workload, Path checkout, Path home) throws IOException {
+    Contender contender = open(checkout, home);
+    return workload.purpose() == Workload.Purpose.HDFS
+        ? new OnHdfs(new Cluster(checkout, home.resolve("hdfs")), (WarmJvm) contender)
+        : contender;
+  }
+
+  private Contender open(Path checkout, Path home) throws IOException {
     return switch (this) {
       case HIVE ->
           new WarmJvm(HiveCompaction.class, System.getProperty("java.class.path"), "", false, home);

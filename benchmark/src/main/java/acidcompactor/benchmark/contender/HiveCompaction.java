@@ -4,11 +4,10 @@ import acidcompactor.benchmark.workload.HiveSetup;
 import acidcompactor.benchmark.workload.Workload;
 import java.io.IOException;
 import java.lang.reflect.Proxy;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.BitSet;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hive.common.ValidCompactorWriteIdList;
 import org.apache.hadoop.hive.common.ValidWriteIdList;
 import org.apache.hadoop.hive.conf.HiveConf;
@@ -40,6 +39,7 @@ public final class HiveCompaction {
     conf.set("hadoop.tmp.dir", scratch);
     conf.set("mapreduce.jobtracker.staging.root.dir", scratch + "/staging");
     conf.set("mapreduce.framework.name", "local");
+    conf.set("dfs.replication", "1");
     conf.setInt("mapreduce.client.completion.pollinterval", 5);
     conf.setInt("mapreduce.local.map.tasks.maximum", Runtime.getRuntime().availableProcessors());
   }
@@ -56,9 +56,10 @@ public final class HiveCompaction {
     System.exit(0);
   }
 
-  private void run(Workload workload, Path directory) throws IOException {
+  private void run(Workload workload, String location) throws IOException {
     StorageDescriptor storage = new StorageDescriptor();
-    storage.setLocation("file:" + directory);
+    Path directory = new Path(location.startsWith("/") ? "file:" + location : location);
+    storage.setLocation(directory.toString());
     storage.setCols(workload.columns());
     storage.setInputFormat(OrcInputFormat.class.getName());
     storage.setOutputFormat(OrcOutputFormat.class.getName());
@@ -87,14 +88,15 @@ public final class HiveCompaction {
   }
 
   /** Every directory of a workload holds one write, whose id is the first number in its name. */
-  private static long highestWriteId(Path directory) throws IOException {
-    try (Stream<Path> children = Files.list(directory)) {
-      return children
-          .map(child -> child.getFileName().toString().replaceFirst("\\D+(\\d+).*", "$1"))
-          .mapToLong(Long::parseLong)
-          .max()
-          .orElseThrow();
-    }
+  private long highestWriteId(Path directory) throws IOException {
+    return Stream.of(directory.getFileSystem(conf).listStatus(directory))
+        .mapToLong(child -> writeIdIn(child.getPath().getName()))
+        .max()
+        .orElseThrow();
+  }
+
+  static long writeIdIn(String directory) {
+    return Long.parseLong(directory.replaceFirst("\\D+(\\d+).*", "$1"));
   }
 
   /** The compactor only tells the metastore its job id. */

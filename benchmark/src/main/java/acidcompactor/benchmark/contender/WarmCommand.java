@@ -26,7 +26,8 @@ public final class WarmCommand {
     WarmServer.serve(
         (workload, type, table) -> {
           String[] command =
-              CompactArguments.of(table, type, "--verify", options[0]).toArray(String[]::new);
+              CompactArguments.of(table, type, "--verify", options[0], "--set", "dfs.replication=1")
+                  .toArray(String[]::new);
           if (!execute.invoke(null, console, command).equals(0)) {
             throw new IOException("The compaction of " + table + " failed.");
           }

@@ -53,6 +53,10 @@ final class WarmJvm implements Contender {
 
   @Override
   public Measurement run(Workload workload, Path table) throws IOException {
+    return run(workload, table.toString());
+  }
+
+  Measurement run(Workload workload, String table) throws IOException {
     Meter meter = new Meter(List.of(jvm.pid()));
     requests.write(workload.name() + " " + workload.type() + " " + table + "\n");
     requests.flush();

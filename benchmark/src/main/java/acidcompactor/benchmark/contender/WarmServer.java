@@ -5,14 +5,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.BufferedReader;
 import java.io.InputStreamReader;
 import java.io.PrintStream;
-import java.nio.file.Path;
 
 /** The inside of a {@link WarmJvm}. It uses the JDK alone, so it runs on any class path. */
 final class WarmServer {
   static final String DONE = "done";
 
   interface Compaction {
-    void run(String workload, String type, Path table) throws Exception;
+    void run(String workload, String type, String table) throws Exception;
   }
 
   private WarmServer() {}
@@ -24,7 +23,7 @@ final class WarmServer {
     BufferedReader requests = new BufferedReader(new InputStreamReader(System.in, UTF_8));
     for (String line = requests.readLine(); line != null; line = requests.readLine()) {
       String[] request = line.split(" ", 3);
-      compaction.run(request[0], request[1], Path.of(request[2]));
+      compaction.run(request[0], request[1], request[2]);
       replies.println(DONE);
       replies.flush();
     }

@@ -16,6 +16,7 @@ import org.apache.hadoop.hive.metastore.api.GetTableRequest;
 import org.apache.hadoop.hive.metastore.api.SeedTableWriteIdsRequest;
 import org.apache.hadoop.hive.metastore.api.Table;
 import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore;
+import org.apache.hadoop.util.ClassUtil;
 import org.apache.thrift.TException;
 import org.apache.thrift.protocol.TBinaryProtocol;
 import org.apache.thrift.transport.TSocket;
@@ -78,6 +79,10 @@ public final class Site implements AutoCloseable {
     table.unsetId();
     table.unsetWriteId();
     table.getParameters().remove("COLUMN_STATS_ACCURATE");
+    // The local runner would copy Hive's 90 MB jar for each job, and never read the copy.
+    table
+        .getParameters()
+        .put("compactor.mapreduce.job.jar", ClassUtil.findContainingJar(Site.class));
     table.getSd().setLocation("file:" + directory(database, name));
     metastore.create_table(table);
     metastore.seed_write_id(new SeedTableWriteIdsRequest(database, name, writes));

@@ -17,6 +17,8 @@ public enum Workload {
   MINOR("minor", Purpose.SHAPE, Workload::deltasAndUpdates),
   BUCKETED("8-buckets", Purpose.SHAPE, scattered(2_000_000)),
   WIDE("200-columns", Purpose.SHAPE, scattered(150_000)),
+  APPEND_HDFS("append-hdfs", Purpose.HDFS, Workload::append),
+  MANY_DELTAS_HDFS("many-deltas-hdfs", Purpose.HDFS, deltas(2_000)),
   SCATTERED_TENTH("scattered-tenth", Purpose.SCALE, scattered(600_000)),
   DELTAS_20K("20k-deltas", Purpose.SCALE, deltas(20_000)),
   DELETE_DELTAS_20K("20k-delete-deltas", Purpose.SCALE, deletes(200_000, 100_000, 20_000)),
@@ -39,6 +41,8 @@ public enum Workload {
     TARGET,
     /** Another kind of table or compaction, beside Hive. */
     SHAPE,
+    /** On a real HDFS of one data node, beside Hive. */
+    HDFS,
     /** It shows what a small process can take. Hive does not run it. */
     SCALE
   }
@@ -142,7 +146,12 @@ public enum Workload {
 
   /** The workload whose files this one uses. */
   Workload files() {
-    return this == DELETES_20M_MINOR ? DELETES_20M : this;
+    return switch (this) {
+      case DELETES_20M_MINOR -> DELETES_20M;
+      case APPEND_HDFS -> APPEND;
+      case MANY_DELTAS_HDFS -> MANY_DELTAS;
+      default -> this;
+    };
   }
 
   void write(TableBuilder table, double scale) throws IOException {

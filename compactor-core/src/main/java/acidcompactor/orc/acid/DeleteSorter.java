@@ -54,7 +54,7 @@ final class DeleteSorter implements Closeable {
     }
     spill();
     close();
-    Location directory = staging.location();
+    Location directory = staging.scratch();
     try (FSDataInputStream in = directory.fs().open(directory.resolve(scratchName))) {
       PriorityQueue<Run> runs = new PriorityQueue<>(Comparator.comparing(run -> run.head));
       long start = 0;

@@ -10,6 +10,7 @@ import acidcompactor.model.RowKey;
 import acidcompactor.orc.FileTraits;
 import acidcompactor.orc.OrcInput;
 import acidcompactor.orc.OrcProperties;
+import acidcompactor.orc.OutputFormat;
 import acidcompactor.orc.StripeExtent;
 import acidcompactor.plan.Inputs;
 import acidcompactor.pool.Step;
@@ -81,6 +82,42 @@ public final class Survey {
   /** How each file was written, oldest first. */
   public List<FileTraits> traits() {
     return files.stream().map(InputFile::traits).toList();
+  }
+
+  public long inserts() {
+    return buckets().stream()
+        .flatMap(bucket -> bucket.inserts().stream())
+        .mapToLong(InputFile::rows)
+        .sum();
+  }
+
+  public long deletes() {
+    return buckets().stream()
+        .flatMap(bucket -> bucket.deletes().stream())
+        .mapToLong(InputFile::rows)
+        .sum();
+  }
+
+  /** Checks each file's index, key order and framing. */
+  public void checkAsOutputs(OutputFormat format) throws IOException {
+    for (Bucket bucket : buckets()) {
+      checkAsOutputs(format, bucket.inserts(), Events.INSERT);
+      checkAsOutputs(format, bucket.deletes(), Events.DELETE);
+    }
+  }
+
+  private void checkAsOutputs(OutputFormat format, List<InputFile> written, int operation)
+      throws IOException {
+    for (InputFile file : written) {
+      progress.advance(0);
+      EventFileCheck.check(
+          partition,
+          new DataFile(file.path(), file.length(), false),
+          format,
+          operation,
+          file.rows(),
+          new DeletedRows());
+    }
   }
 
   Collection<Bucket> buckets() {

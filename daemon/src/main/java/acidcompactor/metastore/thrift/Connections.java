@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import acidcompactor.config.Config;
 import acidcompactor.config.ConfigException;
-import acidcompactor.config.Setting;
 import acidcompactor.config.Settings;
 import acidcompactor.metastore.Identity;
 import acidcompactor.metastore.MetastoreException;
@@ -20,15 +19,12 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Collectors;
 import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore.Client;
 import org.apache.thrift.TApplicationException;
-import org.apache.thrift.TConfiguration;
 import org.apache.thrift.TException;
 import org.apache.thrift.protocol.TBinaryProtocol;
 import org.apache.thrift.protocol.TCompactProtocol;
 import org.apache.thrift.protocol.TProtocolException;
-import org.apache.thrift.transport.TSocket;
 import org.apache.thrift.transport.TTransport;
 import org.apache.thrift.transport.TTransportException;
-import org.apache.thrift.transport.layered.TFramedTransport;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -37,12 +33,13 @@ import org.slf4j.LoggerFactory;
 final class Connections implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Connections.class);
   private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
-  private static final int LARGEST_MESSAGE = 1 << 30;
+
   private static final ThreadLocal<AtomicLong> CALLS = ThreadLocal.withInitial(AtomicLong::new);
 
   private final Config config;
   private final Identity identity;
   private final List<URI> uris;
+  private final Transports transports;
   private final Deque<Client> idle = new ConcurrentLinkedDeque<>();
   private final AtomicReference<String> version = new AtomicReference<>("");
   private final AtomicInteger preferred = new AtomicInteger();
@@ -67,12 +64,7 @@ final class Connections implements AutoCloseable {
               + " hive-site.xml that sets hive.metastore.uris, or try: acid-compactor sandbox"
               + " start");
     }
-    for (Setting<Boolean> unsupported : List.of(Settings.SASL, Settings.TLS)) {
-      if (config.get(unsupported)) {
-        throw new ConfigException(
-            unsupported.key() + " is true, but a secured metastore is not supported.");
-      }
-    }
+    this.transports = new Transports(config);
   }
 
   static long callsOfThisThread() {
@@ -199,32 +191,27 @@ final class Connections implements AutoCloseable {
     int colon = authority.lastIndexOf(':');
     int timeout = (int) Math.min(Integer.MAX_VALUE, config.get(Settings.SOCKET_TIMEOUT).toMillis());
     int patience = (int) Math.min(timeout, CONNECT_TIMEOUT.toMillis());
-    TSocket socket =
-        new TSocket(
-            new TConfiguration(
-                LARGEST_MESSAGE, LARGEST_MESSAGE, TConfiguration.DEFAULT_RECURSION_DEPTH),
+    Transports.Opened opened =
+        transports.open(
             authority.substring(0, colon),
             Integer.parseInt(authority.substring(colon + 1)),
-            patience,
             patience);
-    TTransport transport =
-        config.get(Settings.FRAMED_TRANSPORT)
-            ? new TFramedTransport(socket, LARGEST_MESSAGE)
-            : socket;
+    TTransport transport = opened.transport();
     Client client =
         new Client(
             config.get(Settings.COMPACT_PROTOCOL)
                 ? new TCompactProtocol(transport)
                 : new TBinaryProtocol(transport));
     try {
-      transport.open();
-      client.set_ugi(identity.user(), List.of());
+      if (!config.get(Settings.SASL)) {
+        client.set_ugi(identity.user(), List.of());
+      }
       noteVersion(uri, client.getVersion());
     } catch (TException e) {
       transport.close();
       throw e;
     }
-    socket.setSocketTimeout(timeout);
+    opened.socket().setSocketTimeout(timeout);
     return client;
   }
 

@@ -54,6 +54,15 @@ record Installation(
     return new Installation(mainClass, ownJars, libraries, schemaScripts);
   }
 
+  Installation with(String extraJars) {
+    List<Path> all = new ArrayList<>(libraries);
+    Stream.of(extraJars.split(File.pathSeparator, -1))
+        .filter(jar -> !jar.isEmpty())
+        .map(Path::of)
+        .forEach(all::add);
+    return new Installation(mainClass, ownJars, all, schemaScripts);
+  }
+
   private static void require(List<Path> files, Path checkout, HiveVersion hive)
       throws IOException {
     for (Path file : files) {

@@ -36,7 +36,9 @@ final class Launcher {
   }
 
   Endpoint launch() throws IOException {
-    Installation built = Installation.locate(options.checkout(), options.hive());
+    Installation built =
+        Installation.locate(options.checkout(), options.hive())
+            .with(options.settings().getOrDefault(Sandbox.EXTRA_JARS, ""));
     folder.refuseForeignFiles();
     try (FileChannel startLock = openStartLock()) {
       if (!tryLock(startLock)) {

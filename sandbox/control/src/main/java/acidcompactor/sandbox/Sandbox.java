@@ -42,6 +42,9 @@ public final class Sandbox implements AutoCloseable {
     }
   }
 
+  /** A setting: jars to add to Hive's class path. */
+  public static final String EXTRA_JARS = "sandbox.classpath";
+
   private final Layout layout;
   private final Endpoint endpoint;
 

@@ -8,6 +8,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hive.metastore.HiveMetaStore;
 import org.apache.hadoop.hive.metastore.conf.MetastoreConf;
 import org.apache.hadoop.hive.metastore.security.HadoopThriftAuthBridge;
+import org.apache.hadoop.security.UserGroupInformation;
 
 /** Hive's own Thrift metastore, with its housekeeping threads. */
 final class Metastore {
@@ -54,8 +55,9 @@ final class Metastore {
 
   private static Configuration configuration() {
     Configuration conf = MetastoreConf.newMetastoreConf();
-    // Spring takes its switches from nowhere else.
-    conf.getValByRegex("^spring\\.").forEach(System::setProperty);
+    // Spring and Kerberos take their switches from nowhere else.
+    conf.getValByRegex("^(spring|java\\.security)\\.").forEach(System::setProperty);
+    UserGroupInformation.setConfiguration(conf);
     // An empty list of URIs tells Hive's classes that they run inside the metastore.
     conf.set("hive.metastore.uris", "");
     conf.set("metastore.thrift.uris", "");

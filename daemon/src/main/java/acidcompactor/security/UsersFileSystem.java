@@ -1,0 +1,54 @@
+package acidcompactor.security;
+
+import acidcompactor.storage.Location;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileAlreadyExistsException;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.FilterFileSystem;
+import org.apache.hadoop.fs.Options;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.hdfs.DistributedFileSystem;
+import org.apache.hadoop.security.UserGroupInformation;
+
+/** A cluster's file system in one user's name. */
+public final class UsersFileSystem extends FilterFileSystem {
+  private final UserGroupInformation user;
+
+  UsersFileSystem(FileSystem fs, UserGroupInformation user) {
+    super(fs);
+    this.user = user;
+  }
+
+  public static Location current(Path path, Configuration conf) throws IOException {
+    return new Location(
+        new UsersFileSystem(path.getFileSystem(conf), UserGroupInformation.getCurrentUser()), path);
+  }
+
+  /** In whose name a location is used. */
+  public static UserGroupInformation userOf(Location location) throws IOException {
+    for (FileSystem fs = location.fs();
+        fs instanceof FilterFileSystem wrapper;
+        fs = wrapper.getRawFileSystem()) {
+      if (fs instanceof UsersFileSystem owned) {
+        return owned.user;
+      }
+    }
+    return Login.fresh();
+  }
+
+  /** HDFS's usual rename would put a directory inside a target that has appeared meanwhile. */
+  @Override
+  public boolean rename(Path source, Path target) throws IOException {
+    if (!(fs instanceof DistributedFileSystem hdfs)) {
+      return fs.rename(source, target);
+    }
+    try {
+      hdfs.rename(source, target, Options.Rename.NONE);
+      return true;
+    } catch (FileAlreadyExistsException | FileNotFoundException e) {
+      return false;
+    }
+  }
+}

@@ -1,0 +1,114 @@
+package acidcompactor.live;
+
+import acidcompactor.config.Config;
+import acidcompactor.config.SiteFiles;
+import acidcompactor.sandbox.Cluster;
+import acidcompactor.security.OwnersFileSystems;
+import acidcompactor.storage.FileSystems;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.hdfs.DistributedFileSystem;
+import org.junit.jupiter.api.BeforeAll;
+
+/** Hive's tables on an HDFS with two name nodes and YARN, behind a metastore that speaks TLS. */
+abstract class OnHdfs extends LiveHive {
+  private static final String PASSWORD = "store-password";
+
+  static Cluster cluster;
+  static DistributedFileSystem hdfs;
+  private static Map<String, String> site;
+
+  @BeforeAll
+  static void startCluster() throws Exception {
+    if (cluster != null) {
+      return;
+    }
+    cluster =
+        new Cluster(
+            ROOT,
+            Files.createTempDirectory(java.nio.file.Path.of("target").toAbsolutePath(), "cluster"),
+            "ha",
+            "yarn");
+    String store = cluster.folder().resolve("store.jks").toString();
+    Launched.program(
+        "",
+        System.getProperty("java.home") + "/bin/keytool",
+        "-genkeypair",
+        "-keyalg",
+        "RSA",
+        "-dname",
+        "CN=metastore",
+        "-ext",
+        "san=ip:127.0.0.1",
+        "-storetype",
+        "JKS",
+        "-keystore",
+        store,
+        "-storepass",
+        PASSWORD,
+        "-keypass",
+        PASSWORD);
+    site = forHive(cluster);
+    site.put("hive.metastore.use.SSL", "true");
+    for (String kind : List.of("keystore", "truststore")) {
+      site.put("hive.metastore." + kind + ".path", store);
+      site.put("hive.metastore." + kind + ".password", PASSWORD);
+    }
+    hdfs =
+        (DistributedFileSystem)
+            new Path(cluster.uri() + "/")
+                .getFileSystem(new Config(SiteFiles.read(List.of(cluster.folder()))).hadoop());
+  }
+
+  /** Hive keeps its own jobs and scratch files on the local disk. */
+  static Map<String, String> forHive(Cluster from) {
+    Map<String, String> values =
+        new HashMap<>(SiteFiles.read(List.of(from.folder())).get(0).values());
+    values
+        .keySet()
+        .removeIf(
+            key ->
+                !key.matches(
+                    "dfs\\..*|hadoop\\.(security|rpc)\\..*|yarn.resourcemanager.principal"));
+    values.put("hive.metastore.warehouse.dir", from.uri() + "/warehouse");
+    return values;
+  }
+
+  @Override
+  Map<String, String> hiveSettings() {
+    return site;
+  }
+
+  @Override
+  Config config() {
+    return new Config(SiteFiles.read(List.of(sandbox.confDirectory(), cluster.folder())))
+        .with("the test", Map.copyOf(settings));
+  }
+
+  @Override
+  FileSystems fileSystems() {
+    return new OwnersFileSystems(config(), true);
+  }
+
+  Path table() {
+    return new Path(cluster.uri() + "/warehouse/" + database + ".db/t");
+  }
+
+  @Override
+  List<String> names(String partition) throws IOException {
+    return Stream.of(hdfs.listStatus(partition.isEmpty() ? table() : new Path(table(), partition)))
+        .map(FileStatus::getPath)
+        .map(path -> path.getName().replaceAll("_v\\d+$", "_v"))
+        .toList();
+  }
+
+  Path base() throws IOException {
+    return hdfs.globStatus(new Path(table(), "base_*"))[0].getPath();
+  }
+}

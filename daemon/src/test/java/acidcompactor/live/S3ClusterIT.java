@@ -1,0 +1,140 @@
+package acidcompactor.live;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import acidcompactor.fake.Patience;
+import acidcompactor.sandbox.Sandbox;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+
+/**
+ * A table that Hive writes to a real S3 server. The daemon gets the jars as a site would add them.
+ */
+class S3ClusterIT extends LiveHive {
+  private static final Path JARS = Path.of("target", "s3").toAbsolutePath();
+
+  private static S3Server s3;
+
+  @BeforeAll
+  static void startS3() throws Exception {
+    s3 = new S3Server(Files.createTempDirectory(Path.of("target").toAbsolutePath(), "seaweed"));
+  }
+
+  @AfterAll
+  static void stopS3() {
+    s3.close();
+  }
+
+  @Override
+  Map<String, String> hiveSettings() {
+    Map<String, String> site = new HashMap<>(S3Server.SETTINGS);
+    site.put(
+        Sandbox.EXTRA_JARS,
+        JARS.resolve("hadoop-aws-3.4.1.jar") + ":" + JARS.resolve("bundle-2.29.52.jar"));
+    site.put("hive.metastore.warehouse.dir", "s3a://warehouse/tables");
+    // Or Hive would hide the keys from its own tasks.
+    site.put("hive.conf.hidden.list", "none");
+    // SeaweedFS goes on listing the emptied folders of a direct insert, and Hive then reads no
+    // rows.
+    site.put("hive.acid.direct.insert.enabled", "false");
+    return site;
+  }
+
+  private Launched daemon(String... args) throws IOException {
+    return Launched.daemon(
+        Map.of(
+            "ACID_COMPACTOR_CLASSPATH",
+            JARS + "/*",
+            "ACID_COMPACTOR_OPTS",
+            "-XX:TieredStopAtLevel=1"),
+        settings,
+        Stream.concat(Stream.of(args), Stream.of("--conf", sandbox.confDirectory())).toArray());
+  }
+
+  /** The table's directories that hold a file. */
+  private List<String> directories() throws IOException {
+    String prefix = folder();
+    List<String> found = new ArrayList<>();
+    for (String name : S3Server.children(prefix)) {
+      if (name.startsWith("_tmp_compactor")
+          || (!name.startsWith(".") && !S3Server.children(prefix + name + "/").isEmpty())) {
+        found.add(name.replaceAll("_v\\d+$", "_v").replaceAll("(marking)_.*", "$1"));
+      }
+    }
+    return found;
+  }
+
+  private boolean hasPartOfABase() throws IOException {
+    for (String name : S3Server.children(folder())) {
+      if (name.startsWith("base_")
+          && S3Server.children(folder() + name + "/").toString().contains("bucket_")) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private String folder() {
+    return "/buckets/warehouse/tables/" + database + ".db/t/";
+  }
+
+  @Test
+  @Timeout(value = 6, unit = TimeUnit.MINUTES)
+  void f22ReadersNeverSeePartOfAnOutputEvenWhenItsWorkerIsKilled() throws Exception {
+    hive(
+        "create table t (id int, v string) clustered by (id) into 4 buckets" + ACID,
+        "insert into t select i, uuid() from " + numbers(2000),
+        "insert into t values (2000, 'a')");
+    List<String> rows = rowsWithIds();
+    assertThat(rows).hasSize(2001);
+    sql("alter table " + t + " compact 'major'").succeeds();
+    try (Launched slow =
+        daemon("--roles=worker", "--set=acid.compactor.max.bytes.per.second=30KB")) {
+      Patience.eventually("it has written one bucket", this::hasPartOfABase);
+      Launched.program("", "bash", "-c", "kill -STOP " + slow.process().pid());
+      assertThat(rowsWithIds()).isEqualTo(rows);
+      assertThat(slow.log()).doesNotContain("Published");
+    }
+    assertThat(rowsWithIds()).isEqualTo(rows);
+    long dead = queue().get(0).txn().orElseThrow();
+
+    String log = daemon("--once").succeeds();
+    assertThat(log).doesNotContain("test-secret");
+    assertThat(directories()).containsExactly("_tmp_compactor_marking", "base_0000002_v");
+    assertThat(rowsWithIds()).isEqualTo(rows);
+    Thread.sleep(2500);
+    assertThat(metastore.transactions().snapshot().isAborted(dead)).as("in quarantine").isTrue();
+
+    hive("insert into t values (2001, 'b')", "insert into t values (2002, 'c')");
+    rows = rowsWithIds();
+    sql("alter table " + t + " compact 'minor'").succeeds();
+    daemon("--once", "--set=acid.compactor.object.store.quarantine=0").succeeds();
+    assertThat(directories()).containsExactly("base_0000002_v", "delta_0000003_0000004_v");
+    assertThat(rowsWithIds()).isEqualTo(rows);
+    Patience.eventually(
+        "its abort is forgotten", () -> !metastore.transactions().snapshot().isAborted(dead));
+  }
+
+  @Test
+  void readersThatIgnoreTheSuffixMakeItRefuse() throws Exception {
+    createSmallTable();
+    sql("alter table " + t + " compact 'major'").succeeds();
+
+    assertThat(daemon("--once", "--set=acid.compactor.single.rename=true").process().waitFor())
+        .isEqualTo(1);
+
+    assertThat(lastMessage()).contains("object store", "acid.compactor.object.store.unsafe.rename");
+    assertThat(directories()).hasSize(2);
+  }
+}

@@ -1,0 +1,93 @@
+package acidcompactor.live;
+
+import acidcompactor.fake.Patience;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.Socket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+
+/** SeaweedFS on loopback, with fixed keys and the bucket {@code warehouse}. */
+final class S3Server implements AutoCloseable {
+  /** With all of these given, the AWS SDK looks nothing up. */
+  static final Map<String, String> SETTINGS =
+      Map.of(
+          "fs.s3a.endpoint", "http://127.0.0.1:8333",
+          "fs.s3a.endpoint.region", "us-east-1",
+          "fs.s3a.path.style.access", "true",
+          "fs.s3a.aws.credentials.provider",
+              "org.apache.hadoop.fs.s3a.SimpleAWSCredentialsProvider",
+          "fs.s3a.access.key", "test",
+          "fs.s3a.secret.key", "test-secret");
+
+  private final Process server;
+
+  static Path program() throws Exception {
+    return Conda.install("seaweedfs-4.18", "seaweedfs=4.18").resolve("bin/weed");
+  }
+
+  /** Its ports are fixed, as it runs in a network namespace of the tests' own. */
+  S3Server(Path folder) throws Exception {
+    Files.writeString(
+        folder.resolve("s3.json"),
+        """
+        {"identities": [{"name": "test", "actions": ["Admin", "Read", "Write", "List"],
+          "credentials": [{"accessKey": "test", "secretKey": "test-secret"}]}]}\
+        """);
+    server =
+        new ProcessBuilder(
+                program().toString(),
+                "server",
+                "-dir=.",
+                "-ip=127.0.0.1",
+                "-ip.bind=127.0.0.1",
+                "-master.telemetry=false",
+                "-master.volumeSizeLimitMB=64",
+                "-volume.max=32",
+                "-s3",
+                "-s3.port=8333",
+                "-s3.port.iceberg=0",
+                "-s3.config=s3.json")
+            .directory(folder.toFile())
+            .redirectErrorStream(true)
+            .redirectOutput(folder.resolve("weed.log").toFile())
+            .start();
+    Patience.eventually(
+        "S3 listens",
+        () -> {
+          try (Socket probe = new Socket(InetAddress.getLoopbackAddress(), 8333)) {
+            return probe.isConnected();
+          } catch (java.net.ConnectException notYet) {
+            return false;
+          }
+        });
+    shell("s3.bucket.create -name warehouse");
+  }
+
+  /** The names in a folder, as its filer lists them. */
+  static List<String> children(String folder) throws IOException {
+    Http reply = Http.get(8888, folder, "Accept: application/json");
+    return reply.status() != 200 || reply.json().get("Entries").isJsonNull()
+        ? List.of()
+        : reply.json().getAsJsonArray("Entries").asList().stream()
+            .map(
+                entry ->
+                    entry
+                        .getAsJsonObject()
+                        .get("FullPath")
+                        .getAsString()
+                        .substring(folder.length()))
+            .toList();
+  }
+
+  private static String shell(String command) throws Exception {
+    return Launched.program(command + "\n", program(), "shell", "-master=127.0.0.1:9333");
+  }
+
+  @Override
+  public void close() {
+    server.destroyForcibly().onExit().join();
+  }
+}
