@@ -24,6 +24,7 @@ class ArchitectureTest {
       new ClassFileImporter()
           .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
           .withImportOption(location -> !location.contains("/acidcompactor/testing/"))
+          .withImportOption(location -> !location.contains("/acidcompactor/sandbox/cluster/"))
           .importPackages("acidcompactor");
 
   private static String[] ours(String names) {

@@ -41,12 +41,12 @@ public final class Deletable {
     return new Deletable(name.toString(), Kind.STAGING, reason);
   }
 
-  /** An output that was begun in place and is not wanted. Its transaction has yet to commit. */
+  /** An output that was begun in place and is not wanted. Its transaction has not committed. */
   public static Deletable unwanted(DirectoryName output) {
     if (output.txn().isEmpty()) {
       throw new IllegalArgumentException(output + " is visible");
     }
-    return new Deletable(output.text(), Kind.ABORTED_DIRECTORY, "it holds no rows");
+    return new Deletable(output.text(), Kind.ABORTED_DIRECTORY, "it is empty or unfinished");
   }
 
   /** Relative to the table or partition directory. */

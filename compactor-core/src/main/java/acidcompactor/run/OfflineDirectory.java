@@ -30,6 +30,7 @@ import acidcompactor.pool.TaskPool;
 import acidcompactor.storage.Deleter;
 import acidcompactor.storage.Lister;
 import acidcompactor.storage.Location;
+import acidcompactor.storage.ObjectStores;
 import acidcompactor.storage.Staging;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -159,6 +160,8 @@ public final class OfflineDirectory {
 
   /** The same; into the trash, if that is asked for and the site has it on. */
   public List<Deletable> clean(boolean useTrash) throws IOException {
+    // There, files alone cannot tell a whole output from one that a dead worker began.
+    ObjectStores.requireAtomicRename(location);
     Listing listing = Lister.list(location);
     if (!listing.halfPublished().isEmpty()) {
       throw CompactionException.conflict(

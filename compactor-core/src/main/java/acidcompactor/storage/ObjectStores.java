@@ -21,9 +21,9 @@ public final class ObjectStores {
     if (hold(location) && !location.fs().getConf().getBoolean(UNSAFE_RENAME, false)) {
       throw CompactionException.refused(
           location
-              + " is in an object store, where an output appears file by file. Only Hive 4 hides it"
-              + " meanwhile; Hive 3.1, Trino and dir compact would let readers see part of one, for"
-              + " good after a crash. To accept that, set "
+              + " is in an object store, where an output appears file by file. With Hive 3.1,"
+              + " Trino, a trial or dir compact, part of one could pass for the whole, for good"
+              + " after a crash. To accept that, set "
               + UNSAFE_RENAME
               + " to true.");
     }

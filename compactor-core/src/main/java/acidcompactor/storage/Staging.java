@@ -150,13 +150,9 @@ public final class Staging implements Closeable {
   /** Gives the outputs their names in the partition. */
   public void publish(List<DirectoryName> outputs) throws IOException {
     if (isInPlace()) {
-      for (DirectoryName output : begun) {
-        if (outputs.contains(output)) {
-          Audit.published(partition.display(output.text()));
-        } else {
-          new Deleter(partition, false).delete(Deletable.unwanted(output));
-        }
-      }
+      begun.removeAll(outputs);
+      removeBegun();
+      outputs.forEach(output -> Audit.published(partition.display(output.text())));
       return;
     }
     for (DirectoryName output : outputs) {
@@ -172,6 +168,13 @@ public final class Staging implements Closeable {
       rename(name + "/" + output, output.text());
       Audit.published(partition.display(output.text()));
     }
+  }
+
+  private void removeBegun() throws IOException {
+    for (DirectoryName output : begun) {
+      new Deleter(partition, false).delete(Deletable.unwanted(output));
+    }
+    begun.clear();
   }
 
   private void requireFree(String target) throws IOException {
@@ -210,6 +213,10 @@ public final class Staging implements Closeable {
   @Override
   public void close() {
     try {
+      if (isInPlace()) {
+        // Before the mark, which must stay if this fails.
+        removeBegun();
+      }
       if (name.phase() != StagingName.Phase.PUBLISHING || list().directories().isEmpty()) {
         new Deleter(parent, false).delete(Deletable.staging(name, "its compaction has ended"));
       }

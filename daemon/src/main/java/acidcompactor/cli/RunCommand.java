@@ -11,6 +11,8 @@ import acidcompactor.service.Role;
 import acidcompactor.system.Hangup;
 import acidcompactor.system.ServiceManager;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -76,6 +78,15 @@ final class RunCommand implements Callable<Integer> {
           "--roles does not go with the " + Mode.of(config) + " mode. Leave one out.");
     }
     Set<Role> chosen = roles.isEmpty() ? Role.configured(config) : roles;
+    String keytab = config.get(Settings.KEYTAB);
+    if (!keytab.isEmpty() && !Files.isReadable(Path.of(keytab))) {
+      throw new ConfigException(
+          "Cannot read the keytab "
+              + keytab
+              + ". Check "
+              + Settings.KEYTAB.key()
+              + " and the file's permissions.");
+    }
     Scrape scrape = new Scrape();
     try (Site site = new Site(config, scrape.registry(), true)) {
       Logging.forService(environment, config.get(Settings.LOG_FORMAT));

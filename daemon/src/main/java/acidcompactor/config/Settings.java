@@ -291,8 +291,7 @@ public final class Settings {
           "object.store.quarantine",
           "6h",
           Parsers.time(SECONDS, Duration.ZERO),
-          "How long after it began a vanished worker's abort stays on record there. Longer than any"
-              + " compaction and pause together.");
+          "How long after its last heartbeat a vanished worker's abort stays on record there.");
   public static final Setting<Optional<ZoneId>> LEGACY_TIME_ZONE =
       own(
           "legacy.time.zone",

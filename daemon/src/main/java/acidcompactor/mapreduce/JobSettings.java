@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import acidcompactor.config.Config;
 import acidcompactor.config.Settings;
+import acidcompactor.model.CompactionException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -31,9 +32,18 @@ final class JobSettings {
   private JobSettings() {}
 
   static JobConf of(Config config, Map<String, String> tableProperties) throws IOException {
+    for (Map.Entry<String, String> property : tableProperties.entrySet()) {
+      if (property.getKey().startsWith(TABLE_PREFIX) && property.getValue().contains("${")) {
+        throw CompactionException.refused(
+            "The table property "
+                + property.getKey()
+                + " names a variable, which would be one of the daemon's. Spell its value out.");
+      }
+    }
     JobConf conf = new JobConf(config.hadoop());
     // A job's configuration is on show to others.
-    conf.getValByRegex("(?i)password|secret|^javax\\.jdo\\.|^acid\\.compactor\\.")
+    conf.getValByRegex(
+            "(?i)password|secret|^fs\\.(s3[an]?|azure|adl|gs|oss|cosn|obs)\\.|^javax\\.jdo\\.|^acid\\.compactor\\.")
         .keySet()
         .forEach(conf::unset);
     ship(conf);
@@ -57,7 +67,7 @@ final class JobSettings {
           // Whoever may set a table's properties must not have our own files uploaded.
           if (key.startsWith(TABLE_PREFIX + "mapreduce.")
               && !key.matches(
-                  ".*\\.(jar|cache\\..*|credentials\\..*|log4j-properties-file|framework\\..*)")) {
+                  ".*\\.(jar|cache\\..*|credentials\\..*|jobhistory\\..*|hdfs-servers.*|log4j-properties-file|framework\\..*)")) {
             conf.set(key.substring(TABLE_PREFIX.length()), value);
           }
         });

@@ -75,15 +75,24 @@ public record YarnRunner(Config config, String name, Map<String, String> tablePr
     return Shares.join(job, results, staging);
   }
 
-  private static void follow(org.apache.hadoop.mapreduce.Job running, Progress progress)
+  private void follow(org.apache.hadoop.mapreduce.Job running, Progress progress)
       throws IOException, InterruptedException {
     String application = running.getJobID().toString().replace("job_", "application_");
     LOG.info("Rewriting in {}.", application);
     progress.runsAs(application);
+    long startBy = System.nanoTime() + config.get(Settings.STALL_TIMEOUT).toNanos();
     boolean complete = false;
     try {
       for (long reported = 0; !complete; complete = running.isComplete()) {
         Thread.sleep(POLL.toMillis());
+        // Its open transaction holds up every cleaner. Once it runs, YARN times its tasks out.
+        if (System.nanoTime() - startBy > 0 && running.getJobState() == JobStatus.State.PREP) {
+          throw new IOException(
+              application
+                  + " did not start within "
+                  + Settings.STALL_TIMEOUT.key()
+                  + ". Check its YARN queue.");
+        }
         long done =
             Optional.ofNullable(running.getCounters())
                 .map(all -> all.findCounter(ShareMapper.COUNTERS, ShareMapper.BYTES).getValue())

@@ -7,7 +7,9 @@ import acidcompactor.metastore.MetastoreException;
 import acidcompactor.metastore.Partition;
 import acidcompactor.metastore.QueueEntry;
 import acidcompactor.metastore.Table;
+import acidcompactor.metastore.Transaction;
 import acidcompactor.model.CompactionException;
+import acidcompactor.model.IdSet;
 import acidcompactor.model.Listing;
 import acidcompactor.model.Snapshot;
 import acidcompactor.model.TableKind;
@@ -20,6 +22,7 @@ import acidcompactor.storage.Deleter;
 import acidcompactor.storage.Lister;
 import acidcompactor.storage.Location;
 import java.io.IOException;
+import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -115,11 +118,7 @@ final class Sweep {
                     DirectorySelector.select(
                         withoutLaterOutputs(listing, policy), asOfEntry, kind)))
             .after(CleanupPlan.abandonedStaging(listing, now.txns()))
-            .after(
-                CleanupPlan.outOfQuarantine(
-                    listing,
-                    now.txns(),
-                    services.clock().instant().minus(services.config().get(Settings.QUARANTINE))));
+            .after(outOfQuarantine(listing, now.txns()));
     Cleaning.run(
         new Deleter(location, policy.usesTrash()),
         plan,
@@ -151,6 +150,22 @@ final class Sweep {
     return overtaken
         ? listing.withOnlyOutputs(entry.commit().map(QueueEntry.Commit::outputs).orElse(List.of()))
         : listing;
+  }
+
+  /** The quarantine counts from a worker's last heartbeat, however long it had been running. */
+  private List<Deletable> outOfQuarantine(Listing listing, Txns txns) throws MetastoreException {
+    Instant cutoff = services.clock().instant().minus(services.config().get(Settings.QUARANTINE));
+    if (CleanupPlan.outOfQuarantine(listing, txns, cutoff).isEmpty()) {
+      return List.of();
+    }
+    IdSet recent =
+        IdSet.of(
+            metastore.transactions().list().stream()
+                .filter(txn -> txn.lastHeartbeat().isAfter(cutoff))
+                .map(Transaction::id)
+                .toList());
+    return CleanupPlan.outOfQuarantine(
+        listing, new Txns(txns.highWatermark(), txns.open().union(recent), txns.aborted()), cutoff);
   }
 
   /** A running compaction may abort and publish at any moment, so its record must stay too. */

@@ -101,7 +101,10 @@ record TablePolicy(Config config, Features features, Table table, Map<String, St
     if (!features.suffixes()) {
       return Publication.RENAME;
     }
-    return ObjectStores.hold(location) && !config.get(Settings.SINGLE_RENAME)
+    // In a trial, Hive's cleaner would keep no quarantine.
+    return ObjectStores.hold(location)
+            && !config.get(Settings.SINGLE_RENAME)
+            && Mode.of(config) != Mode.TRIAL
         ? Publication.COMMIT
         : Publication.RENAME_AND_COMMIT;
   }

@@ -100,7 +100,7 @@ final class Workers {
     return failures;
   }
 
-  private static int drain(Seat seat) throws IOException {
+  private int drain(Seat seat) throws IOException {
     int failures = 0;
     while (!seat.isLeaving()) {
       Optional<Outcome> outcome = seat.worker.serveOne();
@@ -109,6 +109,7 @@ final class Workers {
       }
       failures += outcome.get() == Outcome.FAILED || outcome.get() == Outcome.REFUSED ? 1 : 0;
     }
+    seats.remove(seat);
     return failures;
   }
 

@@ -54,6 +54,11 @@ class UsageTest {
             "--metastore=thrift://127.0.0.1:1")
         .fails(
             2, "unknown setting acid.compactor.singel.rename in --set", "trust store absent.jks");
+    Cli.run(
+            "run",
+            "--set=acid.compactor.kerberos.keytab=absent.keytab",
+            "--metastore=thrift://127.0.0.1:1")
+        .fails(2, "absent.keytab");
     Cli.run("run", "--set", "novalue").fails(2, "KEY=VALUE");
   }
 

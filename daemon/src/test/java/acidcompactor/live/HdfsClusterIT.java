@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatCode;
 
 import acidcompactor.fake.FakeMetastore;
 import acidcompactor.fake.Footprint;
+import acidcompactor.fake.Patience;
 import acidcompactor.metastore.QueueEntry;
 import acidcompactor.metastore.Request;
 import acidcompactor.metastore.TableName;
@@ -192,6 +193,7 @@ class HdfsClusterIT extends OnHdfs {
             .mapToObj(n -> fake.create("t" + n, table() + "/" + n, Map.of()))
             .toList();
     Footprint before = null;
+    long threads = 0;
     try (Daemon daemon = new Daemon(services(fake), EnumSet.of(Role.WORKER, Role.CLEANER))) {
       for (int write = 1; write <= 6; write++) {
         java.nio.file.Path file = cluster.folder().resolve(database + "/" + write);
@@ -216,9 +218,16 @@ class HdfsClusterIT extends OnHdfs {
         }
         cluster.run("-chmod", "-R", "777", table());
         assertThat(daemon.runOnce()).as("failures").isEqualTo(write > 1 ? 20 : 0);
+        threads = write == 1 ? settledFootprint().threads() : threads;
         before = write == 2 ? settledFootprint() : before;
       }
-      settledFootprint().assertNoGrowthSince(before);
+      // HDFS's client keeps a thread for a minute after a user's last write.
+      Patience.eventually(
+          "those have ended",
+          () ->
+              Thread.getAllStackTraces().keySet().stream()
+                  .noneMatch(thread -> thread.getName().startsWith("LeaseRenewer:user")));
+      settledFootprint().assertNoGrowthSince(new Footprint(before.heap(), threads, before.files()));
     }
     assertThat(fake.queue().inState(QueueEntry.State.SUCCEEDED)).hasSize(500);
   }

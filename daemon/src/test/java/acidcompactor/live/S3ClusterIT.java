@@ -100,7 +100,7 @@ class S3ClusterIT extends LiveHive {
     assertThat(rows).hasSize(2001);
     sql("alter table " + t + " compact 'major'").succeeds();
     try (Launched slow =
-        daemon("--roles=worker", "--set=acid.compactor.max.bytes.per.second=30KB")) {
+        daemon("--roles=worker", "--set=acid.compactor.max.bytes.per.second=15KB")) {
       Patience.eventually("it has written one bucket", this::hasPartOfABase);
       Launched.program("", "bash", "-c", "kill -STOP " + slow.process().pid());
       assertThat(rowsWithIds()).isEqualTo(rows);
@@ -135,6 +135,21 @@ class S3ClusterIT extends LiveHive {
         .isEqualTo(1);
 
     assertThat(lastMessage()).contains("object store", "acid.compactor.object.store.unsafe.rename");
+    try (Launched clean =
+        Launched.start(
+            Map.of("ACID_COMPACTOR_CLASSPATH", JARS + "/*"),
+            withSite(
+                "dir",
+                "compact",
+                "s3a://warehouse/tables/" + database + ".db/t",
+                "--type",
+                "minor",
+                "--write-ids",
+                "d.t:1",
+                "--clean"))) {
+      assertThat(clean.process().waitFor()).isEqualTo(1);
+      assertThat(clean.log()).contains("is in an object store");
+    }
     assertThat(directories()).hasSize(2);
   }
 }

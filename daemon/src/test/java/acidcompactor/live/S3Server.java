@@ -1,9 +1,13 @@
 package acidcompactor.live;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import acidcompactor.fake.Patience;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.InetAddress;
 import java.net.Socket;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -68,8 +72,18 @@ final class S3Server implements AutoCloseable {
 
   /** The names in a folder, as its filer lists them. */
   static List<String> children(String folder) throws IOException {
-    Http reply = Http.get(8888, folder, "Accept: application/json");
-    return reply.status() != 200 || reply.json().get("Entries").isJsonNull()
+    java.net.HttpURLConnection filer =
+        (java.net.HttpURLConnection)
+            URI.create("http://127.0.0.1:8888" + folder).toURL().openConnection();
+    filer.setRequestProperty("Accept", "application/json");
+    if (filer.getResponseCode() != 200) {
+      return List.of();
+    }
+    Http reply;
+    try (InputStream body = filer.getInputStream()) {
+      reply = new Http(200, new String(body.readAllBytes(), UTF_8));
+    }
+    return reply.json().get("Entries").isJsonNull()
         ? List.of()
         : reply.json().getAsJsonArray("Entries").asList().stream()
             .map(
