@@ -249,6 +249,18 @@ public final class Settings {
           "counts",
           Parsers::verification,
           "`counts` or `full`. A table property of the same name wins.");
+  public static final Setting<Boolean> COMPACT_INSERT_ONLY =
+      hive(
+          "compact.insert.only",
+          "true",
+          Parsers::flag,
+          "Whether insert-only tables are compacted. Their aborted writes are cleaned either way.");
+  public static final Setting<Boolean> GATHER_STATS =
+      hive(
+          "gather.stats",
+          "true",
+          Parsers::flag,
+          "Whether `numFiles` and `totalSize` are updated after a compaction.");
   public static final Setting<Boolean> SINGLE_RENAME =
       own(
           "single.rename",
