@@ -194,9 +194,23 @@ final class ThriftCatalog implements Catalog {
 
   private List<org.apache.hadoop.hive.metastore.api.Partition> byNames(
       ThriftHiveMetastore.Client client, TableName table, List<String> names) throws TException {
-    return connections.isHive3()
-        ? client.get_partitions_by_names(table.database(), table.table(), names)
-        : client.get_partitions_by_names_req(request(table, names)).getPartitions();
+    if (connections.isHive3()) {
+      // Its limit applies only to calls that we do not make.
+      return client.get_partitions_by_names(table.database(), table.table(), names);
+    }
+    int step = names.size() > 1 ? partitionLimit(client) : 1;
+    List<org.apache.hadoop.hive.metastore.api.Partition> found = new ArrayList<>();
+    for (int from = 0; from < names.size(); from += step) {
+      List<String> some = names.subList(from, Math.min(names.size(), from + step));
+      found.addAll(client.get_partitions_by_names_req(request(table, some)).getPartitions());
+    }
+    return found;
+  }
+
+  /** Asked each time, because the servers behind our addresses need not agree. */
+  private static int partitionLimit(ThriftHiveMetastore.Client client) throws TException {
+    String limit = client.get_config_value("metastore.limit.partition.request", "").strip();
+    return limit.matches("0*[1-9]\\d{0,8}") ? Integer.parseInt(limit) : BATCH;
   }
 
   private <T> Optional<T> find(String what, Connections.Call<T> call) throws MetastoreException {
