@@ -89,8 +89,8 @@ public final class Config {
     Map<String, Integer> pools = new TreeMap<>();
     source.layers.stream()
         .flatMap(layer -> layer.values().keySet().stream())
-        .flatMap(key -> Settings.poolIn(key).stream())
-        .forEach(pool -> pools.put(pool, source.read(Settings.poolThreads(pool))));
+        .flatMap(key -> PoolKeys.poolIn(key).stream())
+        .forEach(pool -> pools.put(pool, source.read(PoolKeys.threads(pool))));
     pools.values().removeIf(threads -> threads == 0);
     return pools;
   }

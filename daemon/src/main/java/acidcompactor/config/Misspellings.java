@@ -22,7 +22,7 @@ public final class Misspellings {
       for (String key : new TreeSet<>(layer.values().keySet())) {
         if (key.toLowerCase(Locale.ROOT).matches("acid\\..*|(hive|metastore)\\.comp.*")
             && !known.contains(key)
-            && Settings.poolIn(key).isEmpty()) {
+            && PoolKeys.poolIn(key).isEmpty()) {
           Optional<String> meant =
               known.stream()
                   .filter(name -> distance(key, name) <= MOST_TYPOS)

@@ -18,8 +18,6 @@ import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** The declarations of all settings. */
 public final class Settings {
@@ -33,6 +31,13 @@ public final class Settings {
           "",
           Parsers::thriftUris,
           "The metastore. Several addresses are tried in turn.");
+  public static final Setting<String> CATALOG =
+      declare(
+          List.of("metastore.catalog.default"),
+          "",
+          text -> text,
+          "If set, it must be the metastore's own default catalog, the only one that is"
+              + " compacted.");
   public static final Setting<Duration> SOCKET_TIMEOUT =
       declare(
           List.of("hive.metastore.client.socket.timeout", "metastore.client.socket.timeout"),
@@ -404,8 +409,6 @@ public final class Settings {
   public static final Setting<String> LOG_FORMAT =
       own("log.format", "text", Parsers.oneOf("text", "json"), "`text` or `json`.");
 
-  private static final Pattern POOL_KEY =
-      Pattern.compile("hive\\.compactor\\.worker\\.(.+)\\.threads");
   private static final Set<Setting<?>> RELOADABLE =
       Set.of(
           INCLUDE,
@@ -430,15 +433,6 @@ public final class Settings {
   /** Whether SIGHUP changes it in a running daemon. */
   public static boolean isReloadable(Setting<?> setting) {
     return RELOADABLE.contains(setting);
-  }
-
-  static Optional<String> poolIn(String key) {
-    return Optional.of(POOL_KEY.matcher(key)).filter(Matcher::matches).map(name -> name.group(1));
-  }
-
-  static Setting<Integer> poolThreads(String pool) {
-    return new Setting<>(
-        List.of("hive.compactor.worker." + pool + ".threads"), "0", WORKER_THREADS.parser(), "");
   }
 
   public static List<Setting<?>> all() {

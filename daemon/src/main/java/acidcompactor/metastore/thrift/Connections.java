@@ -54,6 +54,15 @@ final class Connections implements AutoCloseable {
     void on(Client client) throws TException;
   }
 
+  /** The settings mean other tables than those that this server's transactions and queue mean. */
+  private static final class OtherCatalogException extends TException {
+    private static final long serialVersionUID = 1L;
+
+    OtherCatalogException(String message) {
+      super(message);
+    }
+  }
+
   Connections(Config config, Identity identity) {
     this.config = config;
     this.identity = identity;
@@ -65,6 +74,20 @@ final class Connections implements AutoCloseable {
               + " start");
     }
     this.transports = new Transports(config);
+    if (!config.get(Settings.CATALOG).isEmpty()) {
+      refuseOtherCatalogAtOnce();
+    }
+  }
+
+  private void refuseOtherCatalogAtOnce() {
+    try {
+      idle.push(connect());
+    } catch (MetastoreException e) {
+      if (e.getCause() instanceof OtherCatalogException) {
+        throw new ConfigException(requireNonNull(e.getMessage()), e);
+      }
+      LOG.debug("The catalog will be checked once the metastore answers.", e);
+    }
   }
 
   static long callsOfThisThread() {
@@ -173,6 +196,9 @@ final class Connections implements AutoCloseable {
         Client client = connect(uris.get(index));
         preferred.set(index);
         return client;
+      } catch (OtherCatalogException e) {
+        // As an outage, so that it is not held against any table or request.
+        throw new MetastoreException(describe(e), false, e);
       } catch (TException e) {
         failure = e;
       }
@@ -208,6 +234,8 @@ final class Connections implements AutoCloseable {
       if (!config.get(Settings.SASL)) {
         client.set_ugi(identity.user(), List.of());
       }
+      // Before the version is known, which is what opens the way to Hive 3.1's database.
+      checkCatalog(uri, client);
       noteVersion(uri, client.getVersion());
     } catch (TException e) {
       transport.close();
@@ -215,6 +243,27 @@ final class Connections implements AutoCloseable {
     }
     opened.socket().setSocketTimeout(timeout);
     return client;
+  }
+
+  /**
+   * Write ids, locks and the queue name no catalog, and HMS maintains them for its default one. In
+   * another, a table would be judged by the transactions of its namesake.
+   */
+  private void checkCatalog(URI uri, Client client) throws TException {
+    String ours = config.get(Settings.CATALOG);
+    if (ours.isEmpty()) {
+      return;
+    }
+    String key = Settings.CATALOG.key();
+    String reported = client.get_config_value(key, "").strip();
+    String theirs = reported.isEmpty() ? "hive" : reported;
+    if (!ours.equalsIgnoreCase(theirs)) {
+      throw new OtherCatalogException(
+          ("%s is '%s' here, but '%s' in the metastore at %s. Only the metastore's default catalog"
+                  + " can be compacted. To compact that one, set the key to '%3$s' in"
+                  + " acid-compactor-site.xml.")
+              .formatted(key, ours, theirs, uri));
+    }
   }
 
   private static String describe(TException failure) {
