@@ -33,6 +33,7 @@ import org.slf4j.LoggerFactory;
 final class Connections implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Connections.class);
   private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
+  private static final Duration COMPARISON_PAUSE = Duration.ofHours(1);
 
   private static final ThreadLocal<AtomicLong> CALLS = ThreadLocal.withInitial(AtomicLong::new);
 
@@ -45,6 +46,7 @@ final class Connections implements AutoCloseable {
   private final AtomicInteger preferred = new AtomicInteger();
 
   private volatile boolean stale = true;
+  private volatile long comparesFrom = System.nanoTime();
 
   interface Call<T> {
     T on(Client client) throws TException;
@@ -105,6 +107,15 @@ final class Connections implements AutoCloseable {
   /** Inside a call, this describes the server that is being called. */
   boolean isHive3() {
     return requireNonNull(version.get()).startsWith("3.");
+  }
+
+  /** Whether a compare-and-set is worth trying. HMS takes 20 seconds to give one up. */
+  boolean mayCompare() {
+    return System.nanoTime() - comparesFrom >= 0;
+  }
+
+  void noteThatItCannotCompare() {
+    comparesFrom = System.nanoTime() + COMPARISON_PAUSE.toNanos();
   }
 
   private void noteVersion(URI uri, String reported) {

@@ -31,10 +31,10 @@ import org.jspecify.annotations.Nullable;
 /** The catalogue over Thrift. */
 final class ThriftCatalog implements Catalog {
   private static final int BATCH = 500;
-  private static final String PROCESSOR = "acid-compactor";
+  static final String PROCESSOR = "acid-compactor";
 
   // HMS refuses transactional tables to, or hides their buckets from, a client without these.
-  private static final List<String> CAPABILITIES =
+  static final List<String> CAPABILITIES =
       List.of(
           "EXTREAD",
           "EXTWRITE",
@@ -153,36 +153,10 @@ final class ThriftCatalog implements Catalog {
       Predicate<Map<String, String>> plausible,
       WriteIds snapshot)
       throws MetastoreException {
-    TableName table = target.table();
-    ThriftStatistics change = new ThriftStatistics(table, values, plausible, snapshot);
-    connections.change(
-        "update the statistics of " + target,
-        client -> {
-          if (target.partition().isEmpty()) {
-            var alter = change.request(client.get_table_req(request(table)).getTable());
-            alter.setProcessorCapabilities(CAPABILITIES);
-            alter.setProcessorIdentifier(PROCESSOR);
-            if (connections.isHive3()) {
-              client.alter_table_with_environment_context(
-                  table.database(), table.table(), alter.getTable(), alter.getEnvironmentContext());
-            } else {
-              client.alter_table_req(alter);
-            }
-            return;
-          }
-          for (var partition : byNames(client, table, List.of(target.partition().get()))) {
-            var alter = change.request(partition);
-            if (connections.isHive3()) {
-              client.alter_partitions_with_environment_context(
-                  table.database(),
-                  table.table(),
-                  alter.getPartitions(),
-                  alter.getEnvironmentContext());
-            } else {
-              client.alter_partitions_req(alter);
-            }
-          }
-        });
+    // Hive 3.1 can neither guard the write nor answer a query from an ACID table's statistics.
+    if (!connections.version().startsWith("3.")) {
+      new ThriftStatistics(connections, target, values, plausible, snapshot).write();
+    }
   }
 
   @Override
@@ -225,7 +199,7 @@ final class ThriftCatalog implements Catalog {
         });
   }
 
-  private static GetTableRequest request(TableName name) {
+  static GetTableRequest request(TableName name) {
     GetTableRequest request = new GetTableRequest(name.database(), name.table());
     request.setCapabilities(new ClientCapabilities(List.of(ClientCapability.INSERT_ONLY_TABLES)));
     request.setProcessorCapabilities(CAPABILITIES);
@@ -233,7 +207,7 @@ final class ThriftCatalog implements Catalog {
     return request;
   }
 
-  private static GetPartitionsByNamesRequest request(TableName table, List<String> names) {
+  static GetPartitionsByNamesRequest request(TableName table, List<String> names) {
     GetPartitionsByNamesRequest request =
         new GetPartitionsByNamesRequest(table.database(), table.table());
     request.setNames(names);

@@ -1,7 +1,9 @@
 package acidcompactor.metastore.thrift;
 
 import acidcompactor.metastore.Catalog;
+import acidcompactor.metastore.MetastoreException;
 import acidcompactor.metastore.TableName;
+import acidcompactor.metastore.Target;
 import acidcompactor.model.WriteIds;
 import java.util.HashMap;
 import java.util.List;
@@ -12,39 +14,165 @@ import org.apache.hadoop.hive.metastore.api.AlterTableRequest;
 import org.apache.hadoop.hive.metastore.api.EnvironmentContext;
 import org.apache.hadoop.hive.metastore.api.Partition;
 import org.apache.hadoop.hive.metastore.api.Table;
+import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore.Client;
+import org.apache.thrift.TException;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Builds the calls that change statistics. They replace the whole object, so each carries the write
+ * One change of statistics on HMS 4. The calls replace the whole object, so each carries the write
  * id that we read and our snapshot: HMS then marks the statistics stale if a writer came between.
+ *
+ * <p>They would also undo an ALTER that came between, as some take only a shared lock. A table is
+ * therefore written by compare-and-set. A partition has none, and is left alone while someone else
+ * may be changing it. Only a count that would give wrong answers is withdrawn without such a guard.
  */
 final class ThriftStatistics {
+  /** The second of the last change. Hive has HMS renew it in every ALTER. */
+  private static final String STAMP = "transient_lastDdlTime";
 
+  private static final int ATTEMPTS = 3;
+  private static final long SECOND_MILLIS = 1000;
+
+  /** For an ALTER that has its stamp but has not committed, and for clocks that differ a little. */
+  private static final long MARGIN_MILLIS = 200;
+
+  private final Connections connections;
+  private final Target target;
   private final TableName name;
   private final Map<String, String> values;
   private final Predicate<Map<String, String>> plausible;
   private final WriteIds snapshot;
 
   ThriftStatistics(
-      TableName name,
+      Connections connections,
+      Target target,
       Map<String, String> values,
       Predicate<Map<String, String>> plausible,
       WriteIds snapshot) {
-    this.name = name;
+    this.connections = connections;
+    this.target = target;
+    this.name = target.table();
     this.values = values;
     this.plausible = plausible;
     this.snapshot = snapshot;
   }
 
-  AlterTableRequest request(Table table) {
+  void write() throws MetastoreException {
+    if (target.partition().isPresent()) {
+      if (!connections.once(what(), this::writePartition)) {
+        throw leftAlone("another statement may be changing it", null);
+      }
+      return;
+    }
+    for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
+      if (writeTable()) {
+        return;
+      }
+    }
+    throw leftAlone("it keeps changing", null);
+  }
+
+  /** Returns false if the table changed meanwhile. */
+  private boolean writeTable() throws MetastoreException {
+    long past = connections.read(what(), client -> new TableLocks(client, name).latestMillis());
+    Table table = readTable();
+    if (isCurrent(table.getParameters(), table.getWriteId())) {
+      return true;
+    }
+    if (!connections.mayCompare()) {
+      return writeUnguarded(table, leftAlone("the metastore's compare-and-set has failed", null));
+    }
+    String stamp = stamp(table);
+    // An ALTER within the stamp's own second would leave it as it is, so read after that second.
+    long rest = stamp.matches("\\d{1,12}") ? (Long.parseLong(stamp) + 1) * SECOND_MILLIS - past : 0;
+    if (rest + MARGIN_MILLIS > 0) {
+      pause(Math.min(rest, SECOND_MILLIS) + MARGIN_MILLIS);
+      table = readTable();
+      if (!stamp(table).equals(stamp)) {
+        return false;
+      }
+    }
+    AlterTableRequest guarded = request(table);
+    guarded.setExpectedParameterKey(STAMP);
+    guarded.setExpectedParameterValue(stamp);
+    try {
+      connections.change(what(), client -> client.alter_table_req(guarded));
+    } catch (MetastoreException e) {
+      if (e.isOutage()) {
+        throw e;
+      }
+      Table latest = readTable();
+      if (!stamp(latest).equals(stamp)) {
+        return false;
+      }
+      // HMS 4.0 cannot compare a CLOB. A refusal, in contrast, says nothing about other tables.
+      if (String.valueOf(e.getMessage()).contains("TABLE_PARAMS")) {
+        connections.noteThatItCannotCompare();
+      }
+      return writeUnguarded(latest, e);
+    }
+    return true;
+  }
+
+  private boolean writeUnguarded(Table table, MetastoreException otherwise)
+      throws MetastoreException {
+    if (!misleads(table.getParameters())) {
+      throw otherwise;
+    }
+    connections.change(what(), client -> client.alter_table_req(request(table)));
+    return true;
+  }
+
+  /** Returns false if someone else may be changing the partition. */
+  private boolean writePartition(Client client) throws TException {
+    String partitionName = target.partition().orElseThrow();
+    // An ALTER that locks after this has more calls ahead of it than we have.
+    boolean contended = new TableLocks(client, name).mayBeChanging(partitionName);
+    for (Partition partition :
+        client
+            .get_partitions_by_names_req(ThriftCatalog.request(name, List.of(partitionName)))
+            .getPartitions()) {
+      if (!isCurrent(partition.getParameters(), partition.getWriteId())) {
+        if (contended && !misleads(partition.getParameters())) {
+          return false;
+        }
+        client.alter_partitions_req(request(partition));
+      }
+    }
+    return true;
+  }
+
+  private Table readTable() throws MetastoreException {
+    return connections.read(
+        what(), client -> client.get_table_req(ThriftCatalog.request(name)).getTable());
+  }
+
+  private static String stamp(Table table) {
+    return table.getParameters().getOrDefault(STAMP, "");
+  }
+
+  private boolean isCurrent(Map<String, String> parameters, long writeId) {
+    return changed(parameters, writeId).equals(parameters);
+  }
+
+  /** Whether Hive would answer queries from a count that is wrong. */
+  private boolean misleads(Map<String, String> parameters) {
+    return parameters.containsKey(Catalog.STATISTICS_ARE_ACCURATE) && !plausible.test(parameters);
+  }
+
+  private AlterTableRequest request(Table read) {
+    Table table = read.deepCopy();
     table.setParameters(changed(table.getParameters(), table.getWriteId()));
     AlterTableRequest request = new AlterTableRequest(name.database(), name.table(), table);
     request.setWriteId(table.getWriteId());
     request.setValidWriteIdList(snapshotText());
     request.setEnvironmentContext(noRecount());
+    request.setProcessorCapabilities(ThriftCatalog.CAPABILITIES);
+    request.setProcessorIdentifier(ThriftCatalog.PROCESSOR);
     return request;
   }
 
-  AlterPartitionsRequest request(Partition partition) {
+  private AlterPartitionsRequest request(Partition partition) {
     partition.setParameters(changed(partition.getParameters(), partition.getWriteId()));
     AlterPartitionsRequest request =
         new AlterPartitionsRequest(name.database(), name.table(), List.of(partition));
@@ -73,5 +201,26 @@ final class ThriftStatistics {
   /** HMS would count obsolete files too. */
   private static EnvironmentContext noRecount() {
     return new EnvironmentContext(Map.of("DO_NOT_UPDATE_STATS", "true"));
+  }
+
+  private void pause(long millis) throws MetastoreException {
+    try {
+      Thread.sleep(millis);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw leftAlone("the work was interrupted", e);
+    }
+  }
+
+  private String what() {
+    return "update the statistics of " + target;
+  }
+
+  private MetastoreException leftAlone(String why, @Nullable Throwable cause) {
+    return new MetastoreException(
+        "The statistics of %s were left as they are, because %s. ANALYZE TABLE renews them."
+            .formatted(target, why),
+        true,
+        cause);
   }
 }

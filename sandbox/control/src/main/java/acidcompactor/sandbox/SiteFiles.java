@@ -54,6 +54,10 @@ final class SiteFiles {
                 password));
       }
     }
+    if (options.hive() == HiveVersion.HIVE_4_0) {
+      // Its compare-and-set always fails on Derby, and it would go on trying for 20 seconds.
+      settings.put("metastore.hmshandler.retry.interval", "100ms");
+    }
     settings.put("hive.metastore.uris", metastoreUri(thriftPort));
     settings.putAll(overrides);
     Files.createDirectories(layout.conf());
