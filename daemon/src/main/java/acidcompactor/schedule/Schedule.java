@@ -1,78 +1,58 @@
 package acidcompactor.schedule;
 
-import static java.util.Objects.requireNonNull;
-
+import acidcompactor.pool.Tasks;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.Properties;
-import java.util.UUID;
-import org.quartz.DisallowConcurrentExecution;
-import org.quartz.Job;
-import org.quartz.JobBuilder;
-import org.quartz.JobDataMap;
-import org.quartz.JobExecutionContext;
-import org.quartz.Scheduler;
-import org.quartz.SchedulerException;
-import org.quartz.SimpleScheduleBuilder;
-import org.quartz.TriggerBuilder;
-import org.quartz.impl.StdSchedulerFactory;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** Repeats tasks, each on a thread of its own and never overlapping itself. */
+/**
+ * Repeats tasks, each on a thread of its own and never overlapping itself. It goes by the monotonic
+ * clock, so setting the system's clock changes nothing.
+ */
 public final class Schedule implements AutoCloseable {
-  private static final String TASK = "task";
+  private static final Logger LOG = LoggerFactory.getLogger(Schedule.class);
 
-  private final Scheduler scheduler;
+  private final List<ScheduledExecutorService> threads = new ArrayList<>();
 
   /** A task, and the time from one of its starts to the next. */
   public record Task(String name, Duration interval, Runnable pass) {}
 
   public Schedule(List<Task> tasks) {
-    Properties properties = new Properties();
-    properties.setProperty("org.quartz.scheduler.instanceName", "schedule-" + UUID.randomUUID());
-    properties.setProperty("org.quartz.threadPool.threadNamePrefix", "schedule");
-    properties.setProperty("org.quartz.threadPool.threadCount", "" + Math.max(1, tasks.size()));
-    properties.setProperty("org.quartz.threadPool.makeThreadsDaemons", "true");
-    // A pass that overran is followed by one more, not by all that it missed.
-    properties.setProperty("org.quartz.jobStore.misfireThreshold", "1000");
+    for (Task task : tasks) {
+      ScheduledThreadPoolExecutor thread =
+          new ScheduledThreadPoolExecutor(
+              1,
+              Tasks.daemonThreads("schedule-" + task.name()),
+              new ThreadPoolExecutor.DiscardPolicy());
+      thread.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
+      threads.add(thread);
+      thread.execute(() -> pass(task, thread));
+    }
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // A pass reports its own failure.
+  private static void pass(Task task, ScheduledExecutorService thread) {
+    if (thread.isShutdown()) {
+      return;
+    }
+    // One at a time, as a fixed rate would follow an overrun with every pass that it missed.
+    thread.schedule(() -> pass(task, thread), task.interval().toMillis(), TimeUnit.MILLISECONDS);
     try {
-      scheduler = new StdSchedulerFactory(properties).getScheduler();
-      for (Task task : tasks) {
-        scheduler.scheduleJob(
-            JobBuilder.newJob(Pass.class)
-                .withIdentity(task.name())
-                .usingJobData(new JobDataMap(Map.of(TASK, task.pass())))
-                .build(),
-            TriggerBuilder.newTrigger()
-                .withSchedule(
-                    SimpleScheduleBuilder.simpleSchedule()
-                        .withIntervalInMilliseconds(task.interval().toMillis())
-                        .repeatForever()
-                        .withMisfireHandlingInstructionNowWithExistingCount())
-                .build());
-      }
-      scheduler.start();
-    } catch (SchedulerException e) {
-      throw new IllegalStateException("Cannot start the scheduler", e);
+      task.pass().run();
+    } catch (RuntimeException | Error e) {
+      LOG.error("A pass of the {} failed. It will be tried again.", task.name(), e);
     }
   }
 
   /** Starts no further pass. One that is running is not waited for. */
   @Override
   public void close() {
-    try {
-      scheduler.shutdown(false);
-    } catch (SchedulerException e) {
-      throw new IllegalStateException("Cannot stop the scheduler", e);
-    }
-  }
-
-  /** Public only because Quartz instantiates it. */
-  @DisallowConcurrentExecution
-  public static final class Pass implements Job {
-    @Override
-    public void execute(JobExecutionContext context) {
-      ((Runnable) requireNonNull(context.getMergedJobDataMap().get(TASK))).run();
-    }
+    threads.forEach(ScheduledExecutorService::shutdown);
   }
 }

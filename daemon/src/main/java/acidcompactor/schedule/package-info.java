@@ -1,4 +1,4 @@
-/** Runs the service's periodic passes on Quartz. What a pass does is left to the service. */
+/** Runs the service's periodic passes. What a pass does is left to the service. */
 @NullMarked
 package acidcompactor.schedule;
 
