@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.TreeSet;
-import java.util.stream.IntStream;
+import org.apache.commons.lang3.StringUtils;
 
 /** Finds keys that will not do what their author meant. Values are never shown. */
 public final class Misspellings {
@@ -74,19 +74,9 @@ public final class Misspellings {
   }
 
   /** Levenshtein's, without regard to case. */
+  @SuppressWarnings("deprecation") // Its successor is in a library that we do not ship.
   private static int distance(String typed, String known) {
-    String left = typed.toLowerCase(Locale.ROOT);
-    String right = known.toLowerCase(Locale.ROOT);
-    int[] row = IntStream.rangeClosed(0, right.length()).toArray();
-    for (int i = 1; i <= left.length(); i++) {
-      int diagonal = row[0];
-      row[0] = i;
-      for (int k = 1; k <= right.length(); k++) {
-        int replaced = diagonal + (left.charAt(i - 1) == right.charAt(k - 1) ? 0 : 1);
-        diagonal = row[k];
-        row[k] = Math.min(replaced, 1 + Math.min(row[k], row[k - 1]));
-      }
-    }
-    return row[right.length()];
+    return StringUtils.getLevenshteinDistance(
+        typed.toLowerCase(Locale.ROOT), known.toLowerCase(Locale.ROOT));
   }
 }
