@@ -1,13 +1,18 @@
 package acidcompactor.live;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import acidcompactor.metastore.TableName;
 import acidcompactor.service.Role;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
 /** A metastore that limits what a client may ask for, and what it may see. */
@@ -16,7 +21,26 @@ class RestrictedMetastoreIT extends LiveHive {
   Map<String, String> hiveSettings() {
     Map<String, String> site = new HashMap<>(super.hiveSettings());
     site.put("hive.metastore.limit.partition.request", "20");
+    site.put("metastore.filter.hook", "acidcompactor.sandbox.server.RestrictingFilter");
+    site.put(
+        "metastore.pre.event.listeners", "acidcompactor.sandbox.server.RestrictingFilter$Reads");
+    site.put("metastore.server.filter.enabled", "true");
+    site.put("metastore.client.filter.enabled", "false");
     return site;
+  }
+
+  private Path marker() {
+    return sandbox.directory().resolve("warehouse/_restricted");
+  }
+
+  private void restrict() throws IOException {
+    Files.createFile(marker());
+  }
+
+  @AfterEach
+  void liftRestrictions() throws IOException {
+    Files.deleteIfExists(marker());
+    hive("drop database if exists unlistable cascade", "drop database if exists visible cascade");
   }
 
   @Test
@@ -38,5 +62,50 @@ class RestrictedMetastoreIT extends LiveHive {
     assertThat(metastore.catalog().partitions(metastore.catalog().table(t).orElseThrow()))
         .hasSize(45)
         .doesNotHaveDuplicates();
+  }
+
+  @Test
+  void aRequestForAHiddenTableEndsOnceItIsClaimed() throws IOException {
+    hive(
+        "create table hidden (id int)" + ACID,
+        "insert into hidden values (1)",
+        "insert into hidden values (2)",
+        "alter table hidden compact 'major'");
+    restrict();
+    assertThat(metastore.catalog().managedTables(database)).isEmpty();
+    assertThatThrownBy(() -> metastore.catalog().table(new TableName(database, "hidden")))
+        .hasMessageContaining("Permission denied");
+    assertThat(hive("show compactions")).noneMatch(row -> row.contains("\thidden\t"));
+
+    once(Role.WORKER);
+
+    Files.delete(marker());
+    assertThat(hive("show compactions"))
+        .filteredOn(row -> row.contains("\thidden\t"))
+        .singleElement()
+        .asString()
+        .containsPattern("\t(refused|failed)\t");
+    assertThat(hive("show transactions")).noneMatch(row -> row.contains("OPEN"));
+  }
+
+  @Test
+  void aDatabaseThatCannotBeListedDoesNotEndTheInitiatorsPass() throws IOException {
+    hive(
+        "create database unlistable",
+        "create table unlistable.t (id int)" + ACID,
+        "create database visible",
+        "create table visible.due (id int)" + ACID,
+        "insert into visible.due values (1)",
+        "insert into visible.due values (2)");
+    settings.put("hive.compactor.delta.num.threshold", "1");
+    restrict();
+
+    assertThat(once(Role.INITIATOR)).isEqualTo(1);
+
+    assertThat(hive("show compactions"))
+        .filteredOn(row -> row.contains("\tvisible\tdue\t"))
+        .singleElement()
+        .asString()
+        .contains("\tinitiated\t");
   }
 }
