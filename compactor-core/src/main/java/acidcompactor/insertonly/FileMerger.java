@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -62,23 +63,19 @@ public final class FileMerger<R> {
     return merger;
   }
 
-  /** Fails if a file is cut short or damaged, as far as its format can show that. */
-  public static void requireReadable(Location directory, DataFile file) throws IOException {
-    FileFormat sniffed = FormatSniffer.of(directory, file).orElse(FileFormat.TEXT);
-    if (sniffed == FileFormat.TEXT) {
-      return;
+  /** Empty for a format that we cannot read. Fails if the file is cut short or damaged. */
+  public static OptionalLong countRows(
+      Location directory, DataFile file, Map<String, String> properties) throws IOException {
+    Optional<FileFormat> sniffed = FormatSniffer.of(directory, file);
+    if (sniffed.isEmpty()) {
+      return OptionalLong.empty();
     }
     RowFormat<?> format =
         rowFormat(
             new FileLayout(
-                sniffed, FileLayout.Bucketing.NONE, List.of(), Optional.empty(), Map.of()));
-    try {
-      Part.reading(directory, file, () -> format.inspect(directory, file));
-    } catch (CompactionException e) {
-      if (e.code() != CompactionException.Code.REFUSED) {
-        throw e;
-      }
-    }
+                sniffed.get(), FileLayout.Bucketing.NONE, List.of(), Optional.empty(), properties));
+    return OptionalLong.of(
+        Part.reading(directory, file, () -> format.inspect(directory, file)).rows());
   }
 
   private static RowFormat<?> rowFormat(FileLayout layout) throws CompactionException {

@@ -2,6 +2,7 @@ package acidcompactor.model;
 
 import java.util.Comparator;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.Set;
 
 /**
@@ -10,11 +11,35 @@ import java.util.Set;
  * @param compacted whether a {@code _v} suffix or {@code _metadata_acid} says a compactor wrote it
  * @param files its data files at any depth, sorted by path
  * @param replaced the paths of loose files that a base of ours says it has replaced
+ * @param modified the last change to it or to anything in it, by the file system's clock
  */
 public record AcidDirectory(
-    DirectoryName name, boolean compacted, List<DataFile> files, Set<String> replaced) {
+    DirectoryName name,
+    boolean compacted,
+    List<DataFile> files,
+    Set<String> replaced,
+    boolean hasReceipt,
+    long modified) {
   public AcidDirectory {
     files = files.stream().sorted(Comparator.comparing(DataFile::path)).toList();
+  }
+
+  /** One that is known only by its data files. */
+  public static AcidDirectory of(DirectoryName name, boolean compacted, List<DataFile> files) {
+    long modified = files.stream().mapToLong(DataFile::modified).max().orElse(0);
+    return new AcidDirectory(name, compacted, files, Set.of(), false, modified);
+  }
+
+  /** Whether it may be a streaming batch, whose writes commit and abort one by one. */
+  public boolean mayBeStreamed() {
+    return !compacted && name.kind() == DirectoryName.Kind.DELTA && name.low() != name.high();
+  }
+
+  /** The first aborted write that may have rows in it. A compactor leaves those out. */
+  public OptionalLong firstAbortedWrite(WriteIds writeIds) {
+    return compacted
+        ? OptionalLong.empty()
+        : writeIds.aborted().lowestIn(name.isBase() ? name.high() : name.low(), name.high());
   }
 
   public long bytes() {

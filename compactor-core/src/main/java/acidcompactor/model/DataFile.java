@@ -10,8 +10,9 @@ import java.util.regex.Pattern;
  *
  * @param path relative to the table or partition directory
  * @param unclosed whether a streaming writer left a {@code _flush_length} file beside it
+ * @param modified in milliseconds, by the file system's clock
  */
-public record DataFile(String path, long length, boolean unclosed) {
+public record DataFile(String path, long length, boolean unclosed, long modified) {
   public static final String FLUSH_LENGTH_SUFFIX = "_flush_length";
 
   private static final Pattern EVENT_NAME = Pattern.compile("bucket_(\\d{1,9})(?:_\\d+)?");

@@ -2,7 +2,6 @@ package acidcompactor.model;
 
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.OptionalLong;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -14,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param txn the compaction transaction named by a {@code _v} suffix
  */
 public record DirectoryName(
-    String text, Kind kind, long low, long high, OptionalInt statement, OptionalLong txn) {
+    String text, Kind kind, long low, long high, OptionalInt statement, Optional<TxnId> txn) {
   private static final Pattern BASE = Pattern.compile("base_(-?\\d+)(?:_v(\\d+))?");
   private static final Pattern DELTA =
       Pattern.compile("(delete_)?delta_(\\d+)_(\\d+)(?:_(\\d+))?(?:_v(\\d+))?");
@@ -57,18 +56,23 @@ public record DirectoryName(
   }
 
   /** The name that a compaction gives to its output. */
-  public static DirectoryName ofOutput(Kind kind, long low, long high, OptionalLong txn) {
+  public static DirectoryName ofOutput(Kind kind, long low, long high, Optional<TxnId> txn) {
     String range =
         switch (kind) {
           case BASE -> "base_" + padded(high);
           case DELTA -> "delta_" + padded(low) + "_" + padded(high);
           case DELETE_DELTA -> "delete_delta_" + padded(low) + "_" + padded(high);
         };
-    return parse(txn.isPresent() ? range + "_v" + padded(txn.getAsLong()) : range).orElseThrow();
+    return parse(txn.isPresent() ? range + "_v" + padded(txn.get().value()) : range).orElseThrow();
   }
 
   public boolean isBase() {
     return kind == Kind.BASE;
+  }
+
+  /** Whether every write of the other is among its own. */
+  public boolean covers(DirectoryName other) {
+    return statement.isEmpty() && low <= other.low && other.high <= high;
   }
 
   /** Whether both cover the same writes and statement, whatever their kind and transaction. */
@@ -76,9 +80,8 @@ public record DirectoryName(
     return low == other.low && high == other.high && statement.equals(other.statement);
   }
 
-  private static OptionalLong txn(@Nullable String digits) {
-    long id = digits == null ? 0 : Long.parseLong(digits);
-    return id == 0 ? OptionalLong.empty() : OptionalLong.of(id);
+  private static Optional<TxnId> txn(@Nullable String digits) {
+    return TxnId.ofStored(digits == null ? 0 : Long.parseLong(digits));
   }
 
   private static String padded(long id) {

@@ -35,10 +35,7 @@ public record Listing(
                   DirectoryName name = directory.name();
                   boolean mayBeOutput =
                       name.isBase() ? directory.compacted() : name.statement().isEmpty();
-                  return !mayBeOutput
-                      || outputs.stream()
-                          .anyMatch(
-                              output -> output.low() <= name.low() && name.high() <= output.high());
+                  return !mayBeOutput || outputs.stream().anyMatch(output -> output.covers(name));
                 })
             .toList(),
         looseFiles,

@@ -16,6 +16,11 @@ public record Snapshot(WriteIds writeIds, Txns txns, boolean settled) {
     return new Snapshot(writeIds.upTo(writeIds.settledUpTo()), txns, true);
   }
 
+  /** The compactor's view of the same moment. */
+  public Snapshot asSettled() {
+    return settled(writeIds, txns);
+  }
+
   public boolean canUse(long lowWriteId, long highWriteId) {
     return settled
         ? highWriteId <= writeIds.highWatermark()

@@ -1,8 +1,9 @@
 package acidcompactor.model;
 
+import java.math.BigInteger;
+import java.time.Instant;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -12,7 +13,7 @@ import java.util.regex.Pattern;
  *
  * @param txn the compaction transaction that owns it; none when there is no metastore
  */
-public record StagingName(Phase phase, OptionalLong txn, String unique) {
+public record StagingName(Phase phase, Optional<TxnId> txn, String unique) {
   private static final Pattern NAME =
       Pattern.compile(
           "_tmp_compactor_(writing|publishing|discarded|marking)_(\\d{1,18})_([0-9a-f]+)");
@@ -23,7 +24,7 @@ public record StagingName(Phase phase, OptionalLong txn, String unique) {
     /** Verified, and perhaps partly renamed into place: it must be finished, never removed. */
     PUBLISHING,
     DISCARDED,
-    /** It marks that outputs are being written in place. Its unique part is its time, in hex. */
+    /** It marks that outputs are being written in place. */
     MARKING
   }
 
@@ -32,12 +33,24 @@ public record StagingName(Phase phase, OptionalLong txn, String unique) {
     if (!matcher.matches()) {
       return Optional.empty();
     }
-    long txn = Long.parseLong(matcher.group(2));
+
     return Optional.of(
         new StagingName(
             Phase.valueOf(matcher.group(1).toUpperCase(Locale.ROOT)),
-            txn == 0 ? OptionalLong.empty() : OptionalLong.of(txn),
+            TxnId.ofStored(Long.parseLong(matcher.group(2))),
             matcher.group(3)));
+  }
+
+  /** The mark of a worker that begins to write in place. */
+  public static StagingName mark(TxnId txn, Instant time) {
+    return new StagingName(Phase.MARKING, Optional.of(txn), Long.toHexString(time.toEpochMilli()));
+  }
+
+  /** When it was made, if it is a {@link #mark}. */
+  public Optional<Instant> markedAt() {
+    return phase == Phase.MARKING
+        ? Optional.of(Instant.ofEpochMilli(new BigInteger(unique, 16).longValue()))
+        : Optional.empty();
   }
 
   public StagingName in(Phase next) {
@@ -49,7 +62,7 @@ public record StagingName(Phase phase, OptionalLong txn, String unique) {
     return "_tmp_compactor_"
         + phase.name().toLowerCase(Locale.ROOT)
         + "_"
-        + txn.orElse(0)
+        + txn.map(TxnId::value).orElse(0L)
         + "_"
         + unique;
   }

@@ -1,6 +1,7 @@
 package acidcompactor.model;
 
 import java.util.List;
+import java.util.function.Predicate;
 
 /** Which of a metastore's transactions a snapshot counts as committed. */
 public record Txns(long highWatermark, IdSet open, IdSet aborted) {
@@ -8,41 +9,45 @@ public record Txns(long highWatermark, IdSet open, IdSet aborted) {
 
   /** Parses Hive's {@code highWatermark:minOpen:open:aborted}; trailing fields may be absent. */
   public static Txns parse(String text) {
-    String[] fields = text.strip().split(":", -1);
-    if (fields.length > 4) {
-      throw new IllegalArgumentException("nothing may follow highWatermark:minOpen:open:aborted");
-    }
-    long highWatermark = IdSet.parseId(fields[0]);
-    if (highWatermark < 0) {
-      throw new IllegalArgumentException("the high watermark is negative");
-    }
-    IdSet open = fields.length > 2 ? IdSet.parse(fields[2]) : IdSet.EMPTY;
-    IdSet aborted = fields.length > 3 ? IdSet.parse(fields[3]) : IdSet.EMPTY;
-    if (fields.length > 1 && !fields[1].isBlank()) {
-      // Hive's compactor lists name their open id here only.
-      long minOpen = IdSet.parseId(fields[1]);
-      if (minOpen > 0 && minOpen != Long.MAX_VALUE) {
-        open = open.union(IdSet.of(List.of(minOpen)));
-      }
-    }
-    return new Txns(highWatermark, open, aborted);
+    return IdList.parse(text).asTxns();
   }
 
-  public boolean isCommitted(long id) {
-    return id <= highWatermark && !open.contains(id) && !aborted.contains(id);
+  /** The last one that had been issued. */
+  public TxnId last() {
+    return new TxnId(highWatermark);
   }
 
-  public boolean isAborted(long id) {
-    return aborted.contains(id);
+  /** Oldest first. */
+  public List<TxnId> openIds() {
+    return open.stream().mapToObj(TxnId::new).toList();
+  }
+
+  public boolean isCommitted(TxnId id) {
+    return !isOpen(id) && !isAborted(id);
+  }
+
+  public boolean isAborted(TxnId id) {
+    return aborted.contains(id.value());
   }
 
   /** An id above the watermark was issued after this snapshot, so it counts as open. */
-  public boolean isOpen(long id) {
-    return id > highWatermark || open.contains(id);
+  public boolean isOpen(TxnId id) {
+    return id.isAfter(last()) || open.contains(id.value());
   }
 
-  /** These ids as they would be if nothing above {@code highest} had been issued. */
-  public Txns upTo(long highest) {
+  /** These ids as they would be if nothing after {@code last} had been issued. */
+  public Txns upTo(TxnId last) {
+    long highest = last.value();
     return new Txns(Math.min(highest, highWatermark), open.upTo(highest), aborted.upTo(highest));
+  }
+
+  /** These ids as they would be if only the open ones that pass a test were still open. */
+  public Txns withOpenOnly(Predicate<TxnId> keep) {
+    return new Txns(highWatermark, open.filter(id -> keep.test(new TxnId(id))), aborted);
+  }
+
+  /** These ids as they would be if the aborted ones that fail a test had committed. */
+  public Txns withAbortedOnly(Predicate<TxnId> keep) {
+    return new Txns(highWatermark, open, aborted.filter(id -> keep.test(new TxnId(id))));
   }
 }

@@ -12,8 +12,12 @@ public record WriteIds(long highWatermark, IdSet open, IdSet aborted) {
       throw new IllegalArgumentException(
           "expected db.table:highWatermark:minOpen:open:aborted, as in d.t:9:7:7:3,4");
     }
-    Txns ids = Txns.parse(fields[1]);
-    return new WriteIds(ids.highWatermark(), ids.open(), ids.aborted());
+    return IdList.parse(fields[1]).asWriteIds();
+  }
+
+  /** The last one that this snapshot knows of. */
+  public WriteId last() {
+    return new WriteId(highWatermark);
   }
 
   public boolean isCommitted(long id) {

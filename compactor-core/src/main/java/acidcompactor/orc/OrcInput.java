@@ -77,19 +77,6 @@ public final class OrcInput implements Closeable {
     }
   }
 
-  /** Fails unless the file has a sound footer. What we would refuse to rewrite may still pass. */
-  public static void requireReadable(
-      Location directory, String path, long length, OrcProperties properties)
-      throws CompactionException {
-    try {
-      open(directory, path, length, properties, true).close();
-    } catch (CompactionException e) {
-      if (e.code() != CompactionException.Code.REFUSED) {
-        throw e;
-      }
-    }
-  }
-
   private void checkFooter(long length) throws CompactionException {
     if (reader.getFileTail().getFooter().hasEncryption()) {
       throw CompactionException.refused(

@@ -1,13 +1,14 @@
 package acidcompactor.plan;
 
 import acidcompactor.model.AcidDirectory;
-import acidcompactor.model.DirectoryName;
 import acidcompactor.model.Snapshot;
+import acidcompactor.model.TxnId;
 import java.util.HashSet;
+import java.util.Optional;
 import java.util.Set;
 
 /**
- * The aborted transactions that concern one partition.
+ * The aborted transactions that concern one partition or table.
  *
  * @param overdue whether one is older than the time threshold
  */
@@ -15,35 +16,26 @@ public record Aborts(long count, boolean overdue) {
   public static final Aborts NONE = new Aborts(0, false);
 
   /** Those that left something in the partition. {@code old} knows the overdue ones only. */
-  public static Aborts seenIn(Selection selection, Snapshot now, Snapshot old) {
-    Set<String> transactions = new HashSet<>();
+  public static Aborts seenIn(Selection selection, Snapshot old) {
+    Snapshot now = selection.snapshot();
+    Set<TxnId> compactions = new HashSet<>();
+    Set<Long> writes = new HashSet<>();
     boolean overdue = false;
     for (AcidDirectory directory : selection.aborted()) {
-      DirectoryName name = directory.name();
-      if (name.txn().isPresent() && now.txns().isAborted(name.txn().getAsLong())) {
-        transactions.add("txn " + name.txn().getAsLong());
-        overdue |= old.txns().isAborted(name.txn().getAsLong());
+      Optional<TxnId> compaction = directory.name().txn().filter(now.txns()::isAborted);
+      if (compaction.isPresent()) {
+        compactions.add(compaction.get());
+        overdue |= old.txns().isAborted(compaction.get());
       } else {
-        transactions.add("write " + name.high());
-        overdue |= old.writeIds().aborted().contains(name.high());
+        writes.add(directory.name().high());
+        overdue |= old.writeIds().aborted().contains(directory.name().high());
       }
     }
     for (AcidDirectory delta : selection.deltas()) {
-      DirectoryName name = delta.name();
-      if (!delta.compacted()) {
-        now.writeIds()
-            .aborted()
-            .lowestIn(name.low(), name.high())
-            .ifPresent(id -> transactions.add("write " + id));
-        overdue |= old.writeIds().aborted().lowestIn(name.low(), name.high()).isPresent();
-      }
+      delta.firstAbortedWrite(now.writeIds()).ifPresent(writes::add);
+      overdue |= delta.firstAbortedWrite(old.writeIds()).isPresent();
     }
-    return new Aborts(transactions.size(), overdue);
-  }
-
-  /** All that the metastore remembers for the table, whether or not they wrote a file. */
-  public static Aborts onRecord(Snapshot now, Snapshot old) {
-    return new Aborts(now.writeIds().aborted().size(), !old.writeIds().aborted().isEmpty());
+    return new Aborts((long) compactions.size() + writes.size(), overdue);
   }
 
   public Aborts atLeast(Aborts other) {

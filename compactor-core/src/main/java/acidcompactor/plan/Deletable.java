@@ -2,10 +2,12 @@ package acidcompactor.plan;
 
 import acidcompactor.model.AcidDirectory;
 import acidcompactor.model.DirectoryName;
-import acidcompactor.model.StagingName;
 import java.util.List;
 
-/** Something that no reader needs. Only planning makes one, and the deleter takes nothing else. */
+/**
+ * Something that no reader needs. Only {@link CleanupPlanner} makes one, and the deleter takes
+ * nothing else.
+ */
 public final class Deletable {
   /** Why it can go. */
   public enum Kind {
@@ -34,19 +36,6 @@ public final class Deletable {
     this.path = path;
     this.kind = kind;
     this.reason = reason;
-  }
-
-  /** A work directory, which readers never see. */
-  public static Deletable staging(StagingName name, String reason) {
-    return new Deletable(name.toString(), Kind.STAGING, reason);
-  }
-
-  /** An output that was begun in place and is not wanted. Its transaction has not committed. */
-  public static Deletable unwanted(DirectoryName output) {
-    if (output.txn().isEmpty()) {
-      throw new IllegalArgumentException(output + " is visible");
-    }
-    return new Deletable(output.text(), Kind.ABORTED_DIRECTORY, "it is empty or unfinished");
   }
 
   /** Relative to the table or partition directory. */

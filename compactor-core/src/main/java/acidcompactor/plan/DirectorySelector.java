@@ -6,6 +6,7 @@ import acidcompactor.model.DirectoryName;
 import acidcompactor.model.Listing;
 import acidcompactor.model.Snapshot;
 import acidcompactor.model.TableKind;
+import acidcompactor.model.TxnId;
 import acidcompactor.model.WriteIds;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -18,7 +19,7 @@ public final class DirectorySelector {
   private static final Comparator<AcidDirectory> BASE_ORDER =
       Comparator.<AcidDirectory>comparingLong(d -> d.name().high())
           .thenComparing(AcidDirectory::compacted)
-          .thenComparingLong(d -> d.name().txn().orElse(0));
+          .thenComparingLong(d -> txnOrZero(d.name()));
 
   // Twins end up side by side, the one from the latest compaction first.
   private static final Comparator<DirectoryName> DELTA_ORDER =
@@ -26,7 +27,7 @@ public final class DirectorySelector {
           .thenComparing(DirectoryName::high, Comparator.reverseOrder())
           .thenComparingInt(name -> name.statement().orElse(-1))
           .thenComparing(DirectoryName::kind)
-          .thenComparing(name -> name.txn().orElse(0), Comparator.reverseOrder())
+          .thenComparing(DirectorySelector::txnOrZero, Comparator.reverseOrder())
           .thenComparing(DirectoryName::text);
 
   private final Snapshot snapshot;
@@ -60,6 +61,7 @@ public final class DirectorySelector {
                     || bases.stream().anyMatch(any -> any.replaced().contains(file.path()));
     List<DataFile> originals = listing.looseFiles().stream().filter(isOriginal).toList();
     return new Selection(
+        snapshot,
         base,
         base.isEmpty() ? originals : List.of(),
         List.copyOf(current),
@@ -73,8 +75,8 @@ public final class DirectorySelector {
   private List<AcidDirectory> listFor(AcidDirectory directory) {
     DirectoryName name = directory.name();
     WriteIds writeIds = snapshot.writeIds();
-    if (name.txn().isPresent() && !snapshot.txns().isCommitted(name.txn().getAsLong())) {
-      return snapshot.txns().isAborted(name.txn().getAsLong()) ? aborted : pending;
+    if (name.txn().isPresent() && !snapshot.txns().isCommitted(name.txn().get())) {
+      return snapshot.txns().isAborted(name.txn().get()) ? aborted : pending;
     }
     if (!name.isBase()) {
       if (writeIds.aborted().containsAll(name.low(), name.high())) {
@@ -118,5 +120,9 @@ public final class DirectorySelector {
       return last.kind() != next.kind();
     }
     return last.high() == next.high() && last.statement().isPresent();
+  }
+
+  private static long txnOrZero(DirectoryName name) {
+    return name.txn().map(TxnId::value).orElse(0L);
   }
 }

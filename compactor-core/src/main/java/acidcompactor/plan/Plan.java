@@ -2,8 +2,12 @@ package acidcompactor.plan;
 
 import java.util.List;
 
-/** What to do about one compaction request, and why. */
-public record Plan(Action action, Inputs inputs, List<String> reasons) {
+/**
+ * What to do about one compaction request, and why.
+ *
+ * @param selection the view of the partition that the inputs are taken from
+ */
+public record Plan(Action action, Inputs inputs, Selection selection, List<String> reasons) {
   /** What a request comes down to. */
   public enum Action {
     MAJOR,

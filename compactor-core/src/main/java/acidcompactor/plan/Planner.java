@@ -3,55 +3,88 @@ package acidcompactor.plan;
 import acidcompactor.model.AcidDirectory;
 import acidcompactor.model.CompactionType;
 import acidcompactor.model.DirectoryName;
-import acidcompactor.model.IdSet;
-import acidcompactor.model.Snapshot;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.stream.Stream;
 
-/** Turns a request for a minor or major compaction into the work that is safe and worth doing. */
+/**
+ * Turns a request for a minor or major compaction into the work that is safe and worth doing.
+ *
+ * <p>It holds this invariant: no reader of the site meets a state, between renames or after them,
+ * in which it reads other rows. Readers that ignore {@code _v} see an output as soon as it has its
+ * name, and one half of a minor compaction hides both kinds of input.
+ */
 public final class Planner {
   private final Selection selection;
-  private final Snapshot snapshot;
-  private final boolean singleRename;
+  private final ReaderRules readers;
   private final List<String> reasons = new ArrayList<>();
 
-  private Planner(Selection selection, Snapshot snapshot, boolean singleRename) {
+  private Planner(Selection selection, ReaderRules readers, List<String> earlierReasons) {
     this.selection = selection;
-    this.snapshot = snapshot;
-    this.singleRename = singleRename;
+    this.readers = readers;
+    reasons.addAll(earlierReasons);
   }
 
   /**
    * Plans one request.
    *
-   * @param singleRename whether some readers ignore {@code _v}, so that two outputs cannot be made
-   *     visible together
+   * @param oldestOpen the same listing as the oldest open snapshot sees it, where no suffix hides
+   *     an output from that snapshot
    */
   public static Plan plan(
-      CompactionType requested, Selection selection, Snapshot snapshot, boolean singleRename) {
-    return new Planner(selection, snapshot, singleRename).plan(requested);
+      CompactionType requested,
+      Purpose purpose,
+      Selection selection,
+      ReaderRules readers,
+      Optional<Selection> oldestOpen) {
+    Planner planner = new Planner(selection, readers, List.of());
+    if (purpose == Purpose.CLEAN) {
+      return planner.cleanOnly("Nothing may be rewritten here unasked.");
+    }
+    if (purpose == Purpose.REMOVE_ABORTS && !selection.hidesAbortedRows()) {
+      return planner.cleanOnly("No aborted row shares a directory with a committed one.");
+    }
+    Plan plan = planner.plan(requested);
+    boolean firstBase = plan.action() == Plan.Action.MAJOR && selection.base().isEmpty();
+    return oldestOpen
+        .filter(oldest -> firstBase && lastWrite(oldest) < plan.inputs().highWriteId())
+        .map(planner::belowOldestSnapshot)
+        .orElse(plan);
   }
 
-  /** Plans a request that was made only because of aborts, with no rewrite if none is needed. */
-  public static Plan planForAborts(
-      CompactionType requested, Selection selection, Snapshot snapshot, boolean singleRename) {
-    Planner planner = new Planner(selection, snapshot, singleRename);
-    return planner.hidesAbortedRows()
-        ? planner.plan(requested)
-        : planner.nothingToMerge("No aborted row shares a directory with a committed one.");
+  /**
+   * A reader fails with "not enough history" if it meets only compacted bases that are too new for
+   * it, even though the deltas are still there. So a first base goes no further than it can see.
+   */
+  private Plan belowOldestSnapshot(Selection oldest) {
+    String why =
+        "An open transaction has not seen the writes after %d, and would fail on a first base that held them."
+            .formatted(lastWrite(oldest));
+    Plan lower = new Planner(oldest, readers, List.of(why)).plan(CompactionType.MAJOR);
+    if (lower.rewrites()) {
+      return lower;
+    }
+    Plan minor = new Planner(selection, readers, List.of(why)).plan(CompactionType.MINOR);
+    return minor.action() == Plan.Action.MINOR
+        ? minor
+        : new Plan(
+            Plan.Action.NOTHING, Inputs.NONE, selection, List.of(why, "See SHOW TRANSACTIONS."));
+  }
+
+  private static long lastWrite(Selection selection) {
+    return selection.snapshot().writeIds().highWatermark();
   }
 
   private Plan plan(CompactionType requested) {
     Optional<AcidDirectory> unseen = unseenCompaction();
     if (unseen.isPresent()) {
-      reasons.add(
+      return conclude(
+          Plan.Action.NOTHING,
+          Inputs.NONE,
           unseen.get()
               + " covers the same writes, and this snapshot cannot see it."
               + " Try again once its compaction has ended.");
-      return new Plan(Plan.Action.NOTHING, Inputs.NONE, reasons);
     }
     return requested == CompactionType.MAJOR ? major() : minor();
   }
@@ -66,7 +99,9 @@ public final class Planner {
 
   private Plan major() {
     Inputs inputs = selection.current();
-    if (inputs.originals().isEmpty() && inputs.directories().size() < 2 && !hidesAbortedRows()) {
+    if (inputs.originals().isEmpty()
+        && inputs.directories().size() < 2
+        && !selection.hidesAbortedRows()) {
       return nothingToMerge(
           inputs.directories().isEmpty()
               ? "There is no committed data to merge."
@@ -80,34 +115,34 @@ public final class Planner {
     if (!inputs.deltas().isEmpty()) {
       parts.add(Counts.of(inputs.deltas().size(), "delta"));
     }
-    reasons.add("Merging " + String.join(" and ", parts) + " into a base.");
-    return new Plan(Plan.Action.MAJOR, inputs, reasons);
+    return conclude(
+        Plan.Action.MAJOR, inputs, "Merging " + String.join(" and ", parts) + " into a base.");
   }
 
   private Plan minor() {
     Inputs inputs = new Inputs(Optional.empty(), List.of(), selection.deltas());
     if (!isWorthMinor(selection)) {
-      if (hidesAbortedRows()) {
+      if (selection.hidesAbortedRows()) {
         return majorInstead("a delta holds aborted rows, and only a base can replace it");
       }
       return nothingToMerge(
           "There is at most one delta of each kind, which a minor compaction cannot improve.");
     }
+    if (readers.basesOnly()) {
+      return majorInstead("an older snapshot would read later rows from a merged delta");
+    }
     long deletes = inputs.deltas().stream().filter(AcidDirectory::holdsDeletes).count();
-    if (singleRename && deletes > 0 && deletes < inputs.deltas().size()) {
+    if (readers.singleRename() && deletes > 0 && deletes < inputs.deltas().size()) {
       return majorInstead("a delta and a delete delta cannot be published by a single rename");
     }
     Optional<AcidDirectory> orphan =
         selection.aborted().stream().filter(d -> d.name().isBase() && d.compacted()).findFirst();
-    if (singleRename && orphan.isPresent()) {
+    if (readers.singleRename() && orphan.isPresent()) {
       return majorInstead("some readers use " + orphan.get() + " until a base replaces it");
     }
     DirectoryName output =
         DirectoryName.ofOutput(
-            DirectoryName.Kind.DELTA,
-            inputs.lowWriteId(),
-            inputs.highWriteId(),
-            OptionalLong.empty());
+            DirectoryName.Kind.DELTA, inputs.lowWriteId(), inputs.highWriteId(), Optional.empty());
     Optional<AcidDirectory> twin =
         Stream.of(selection.deltas(), selection.aborted(), selection.obsolete())
             .flatMap(List::stream)
@@ -116,11 +151,11 @@ public final class Planner {
     if (twin.isPresent()) {
       return majorInstead("some readers would read both the new delta and " + twin.get());
     }
-    reasons.add("Merging " + Counts.of(inputs.deltas().size(), "delta") + ".");
-    return new Plan(Plan.Action.MINOR, inputs, reasons);
+    return conclude(
+        Plan.Action.MINOR, inputs, "Merging " + Counts.of(inputs.deltas().size(), "delta") + ".");
   }
 
-  public static boolean isWorthMinor(Selection selection) {
+  static boolean isWorthMinor(Selection selection) {
     long deletes = selection.deltas().stream().filter(AcidDirectory::holdsDeletes).count();
     return deletes > 1 || selection.deltas().size() - deletes > 1;
   }
@@ -130,26 +165,26 @@ public final class Planner {
     return major();
   }
 
-  /** A streaming batch keeps aborted rows beside committed ones until it is rewritten. */
-  private boolean hidesAbortedRows() {
-    IdSet aborted = snapshot.writeIds().aborted();
-    return selection.deltas().stream()
-        .anyMatch(
-            d -> !d.compacted() && aborted.lowestIn(d.name().low(), d.name().high()).isPresent());
+  private Plan nothingToMerge(String why) {
+    if (!selection.pending().isEmpty()) {
+      why +=
+          " An open write holds back "
+              + selection.pending().get(0)
+              + (selection.pending().size() > 1 ? " and what follows it." : ".");
+    }
+    return selection.hasGarbage() || !selection.snapshot().writeIds().aborted().isEmpty()
+        ? cleanOnly(why)
+        : conclude(Plan.Action.NOTHING, Inputs.NONE, why);
   }
 
-  private Plan nothingToMerge(String why) {
+  private Plan cleanOnly(String why) {
     reasons.add(why);
-    if (!selection.pending().isEmpty()) {
-      reasons.add(
-          "An open write holds back "
-              + selection.pending().get(0)
-              + (selection.pending().size() > 1 ? " and what follows it." : "."));
-    }
-    if (selection.hasGarbage() || !snapshot.writeIds().aborted().isEmpty()) {
-      reasons.add("What is obsolete or aborted can be cleaned.");
-      return new Plan(Plan.Action.CLEAN_ONLY, Inputs.NONE, reasons);
-    }
-    return new Plan(Plan.Action.NOTHING, Inputs.NONE, reasons);
+    return conclude(
+        Plan.Action.CLEAN_ONLY, Inputs.NONE, "What is obsolete or aborted can be cleaned.");
+  }
+
+  private Plan conclude(Plan.Action action, Inputs inputs, String why) {
+    reasons.add(why);
+    return new Plan(action, inputs, selection, reasons);
   }
 }

@@ -2,6 +2,7 @@ package acidcompactor.plan;
 
 import acidcompactor.model.AcidDirectory;
 import acidcompactor.model.DataFile;
+import acidcompactor.model.Snapshot;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -15,6 +16,7 @@ import java.util.Optional;
  * @param unrecognised files that Hive would not have written here; they are never deleted
  */
 public record Selection(
+    Snapshot snapshot,
     Optional<AcidDirectory> base,
     List<DataFile> originals,
     List<AcidDirectory> deltas,
@@ -34,7 +36,12 @@ public record Selection(
     return base.isPresent()
         ? this
         : new Selection(
-            base, unrecognised, deltas, obsolete, List.of(), aborted, pending, List.of());
+            snapshot, base, unrecognised, deltas, obsolete, List.of(), aborted, pending, List.of());
+  }
+
+  /** A streaming batch keeps aborted rows beside committed ones until it is rewritten. */
+  public boolean hidesAbortedRows() {
+    return deltas.stream().anyMatch(d -> d.firstAbortedWrite(snapshot.writeIds()).isPresent());
   }
 
   public boolean hasGarbage() {

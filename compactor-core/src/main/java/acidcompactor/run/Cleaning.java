@@ -1,19 +1,12 @@
 package acidcompactor.run;
 
-import acidcompactor.insertonly.FileMerger;
-import acidcompactor.model.AcidDirectory;
 import acidcompactor.model.CompactionException;
-import acidcompactor.model.DataFile;
 import acidcompactor.model.DirectoryName;
-import acidcompactor.model.TableKind;
-import acidcompactor.orc.OrcInput;
-import acidcompactor.orc.OrcProperties;
 import acidcompactor.plan.CleanupPlan;
 import acidcompactor.plan.Deletable;
 import acidcompactor.storage.Deleter;
 import acidcompactor.storage.Location;
 import java.io.IOException;
-import java.util.Map;
 
 /** Carries out a cleanup plan, and stops at the first doubt. */
 public final class Cleaning {
@@ -24,13 +17,9 @@ public final class Cleaning {
     void before(Deletable removal) throws IOException;
   }
 
-  /** Deletes nothing unless every replacement can be opened. */
-  public static void run(Deleter deleter, CleanupPlan plan, TableKind kind, Guard guard)
-      throws IOException {
+  public static void run(Deleter deleter, CleanupPlan plan, Guard guard) throws IOException {
     Location partition = deleter.partition();
-    for (AcidDirectory replacement : plan.replacements()) {
-      requireReadable(partition, replacement, kind);
-    }
+    Inspector.requireNone(plan.disagreement(), partition);
     for (Deletable removal : plan.removals()) {
       guard.before(removal);
       for (DirectoryName replacement : removal.replacedBy()) {
@@ -40,20 +29,6 @@ public final class Cleaning {
         }
       }
       deleter.delete(removal);
-    }
-  }
-
-  private static void requireReadable(Location partition, AcidDirectory directory, TableKind kind)
-      throws IOException {
-    partition.requireNoEmptiedFile(directory, kind);
-    OrcProperties properties = new OrcProperties(Map.of());
-    for (DataFile file : directory.files()) {
-      long length = partition.readableLength(file);
-      if (length > 0 && kind == TableKind.FULL_ACID) {
-        OrcInput.requireReadable(partition, file.path(), length, properties);
-      } else if (length > 0) {
-        FileMerger.requireReadable(partition, file);
-      }
     }
   }
 }

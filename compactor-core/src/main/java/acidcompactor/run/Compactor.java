@@ -1,25 +1,35 @@
 package acidcompactor.run;
 
+import static java.util.Objects.requireNonNull;
+
 import acidcompactor.model.AcidDirectory;
 import acidcompactor.model.CompactionException;
+import acidcompactor.model.CompactionType;
 import acidcompactor.model.DataFile;
 import acidcompactor.model.DirectoryName;
 import acidcompactor.model.Progress;
+import acidcompactor.model.Receipt;
 import acidcompactor.model.Rewritten;
 import acidcompactor.model.TableKind;
+import acidcompactor.model.Tally;
+import acidcompactor.model.Verification;
 import acidcompactor.plan.Inputs;
+import acidcompactor.plan.Selection;
 import acidcompactor.pool.TaskPool;
 import acidcompactor.pool.Throttle;
 import acidcompactor.storage.ClusterAccess;
 import acidcompactor.storage.LocalAccess;
 import acidcompactor.storage.MeteredFileSystem;
 import acidcompactor.storage.ObjectStores;
+import acidcompactor.storage.Receipts;
 import acidcompactor.storage.Staging;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Rewrites a plan's inputs out of sight, and verifies the result. */
 public final class Compactor {
@@ -66,6 +76,7 @@ public final class Compactor {
 
   private Verified rewriteAndVerify(Job job, Progress progress, Optional<CompactionRunner> runner)
       throws IOException {
+    Instant started = Instant.now();
     boolean inPlace = job.publication() == Publication.COMMIT;
     if (!inPlace) {
       ObjectStores.requireAtomicRename(job.partition());
@@ -77,7 +88,7 @@ public final class Compactor {
     Rewriter rewriter = rewriterFor(job, progress);
     Staging staging =
         inPlace
-            ? Staging.inPlace(job.partition(), job.txn().orElseThrow(), Instant.now())
+            ? Staging.inPlace(job.partition(), job.txn().orElseThrow(), started)
             : Staging.create(job.partition(), job.txn());
     boolean verified = false;
     try {
@@ -103,6 +114,7 @@ public final class Compactor {
       if (job.verification() == Verification.FULL) {
         rewriter.verifyFully(staging.location(), outputs, progress);
       }
+      Receipts.write(staging, receipt(job, rewritten, outputs, staging.checksums(), started));
       LocalAccess.copy(job.partition(), job.plan().inputs(), staging.location(), outputs);
       ClusterAccess.keepReaders(job.partition(), job.plan().inputs(), staging.location(), outputs);
       verified = true;
@@ -118,6 +130,35 @@ public final class Compactor {
         staging.close();
       }
     }
+  }
+
+  private static Receipt receipt(
+      Job job, Rewritten rewritten, Inputs outputs, Map<String, Long> checksums, Instant started) {
+    Selection selection = job.selection();
+    DirectoryName range = rewritten.outputs().get(0);
+    Stream<DataFile> superseded =
+        Stream.concat(
+            range.isBase() ? selection.obsoleteOriginals().stream() : Stream.empty(),
+            Stream.concat(selection.obsolete().stream(), selection.aborted().stream())
+                .filter(directory -> range.covers(directory.name()))
+                .flatMap(directory -> directory.files().stream()));
+    Tally tally = rewritten.tally();
+    return new Receipt(
+        job.origin(),
+        job.isMajor() ? CompactionType.MAJOR : CompactionType.MINOR,
+        rewritten.outputs(),
+        outputs.files().stream()
+            .map(
+                f ->
+                    new Receipt.Written(
+                        f.path(), f.length(), requireNonNull(checksums.get(f.path()))))
+            .toList(),
+        job.plan().inputs().files().stream().map(Receipt.Seen::of).toList(),
+        superseded.map(Receipt.Seen::of).toList(),
+        new Receipt.Rows(tally.rowsIn(), tally.rowsOut(), tally.deletesIn(), tally.deletesOut()),
+        job.verification(),
+        started,
+        Instant.now());
   }
 
   private Rewriter rewriterFor(Job job, Progress progress) throws IOException {

@@ -1,37 +1,50 @@
 package acidcompactor.run;
 
 import acidcompactor.model.DirectoryName;
+import acidcompactor.model.Receipt;
 import acidcompactor.model.Snapshot;
+import acidcompactor.model.TxnId;
+import acidcompactor.model.Verification;
 import acidcompactor.plan.Plan;
 import acidcompactor.plan.Selection;
 import acidcompactor.storage.Location;
-import java.util.OptionalLong;
+import java.util.Optional;
 
 /**
  * One compaction of one directory.
  *
- * @param txn the compaction's transaction; none without a metastore
+ * @param origin its table, request and transaction; none without a metastore
  */
 public record Job(
     Location partition,
     TableFormat format,
-    Snapshot snapshot,
-    Selection selection,
     Plan plan,
     Verification verification,
-    OptionalLong txn,
+    Optional<Receipt.Origin> origin,
     Publication publication) {
+
+  public Optional<TxnId> txn() {
+    return origin.map(Receipt.Origin::txn);
+  }
+
+  public Selection selection() {
+    return plan.selection();
+  }
+
+  public Snapshot snapshot() {
+    return selection().snapshot();
+  }
 
   DirectoryName output(DirectoryName.Kind kind) {
     return DirectoryName.ofOutput(
         kind,
         plan.inputs().lowWriteId(),
         plan.inputs().highWriteId(),
-        publication == Publication.RENAME ? OptionalLong.empty() : txn);
+        publication == Publication.RENAME ? Optional.empty() : txn());
   }
 
   Job in(Location same) {
-    return new Job(same, format, snapshot, selection, plan, verification, txn, publication);
+    return new Job(same, format, plan, verification, origin, publication);
   }
 
   public boolean isMajor() {

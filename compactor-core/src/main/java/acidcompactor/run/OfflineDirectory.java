@@ -11,6 +11,7 @@ import acidcompactor.model.Progress;
 import acidcompactor.model.Snapshot;
 import acidcompactor.model.StagingName;
 import acidcompactor.model.Txns;
+import acidcompactor.model.Verification;
 import acidcompactor.model.WriteIds;
 import acidcompactor.orc.FileTraits;
 import acidcompactor.orc.InferredFormat;
@@ -20,11 +21,17 @@ import acidcompactor.orc.acid.Survey;
 import acidcompactor.orc.plain.Event;
 import acidcompactor.orc.plain.PlainReader;
 import acidcompactor.plan.CleanupPlan;
+import acidcompactor.plan.CleanupPlanner;
+import acidcompactor.plan.CleanupScope;
 import acidcompactor.plan.Deletable;
 import acidcompactor.plan.DirectorySelector;
+import acidcompactor.plan.Evidence;
 import acidcompactor.plan.Inputs;
+import acidcompactor.plan.Observation;
 import acidcompactor.plan.Plan;
 import acidcompactor.plan.Planner;
+import acidcompactor.plan.Purpose;
+import acidcompactor.plan.ReaderRules;
 import acidcompactor.plan.Selection;
 import acidcompactor.pool.TaskPool;
 import acidcompactor.storage.Deleter;
@@ -35,7 +42,7 @@ import acidcompactor.storage.Staging;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.OptionalLong;
+import java.util.Optional;
 import org.apache.orc.TypeDescription;
 
 /** A table or partition directory that is read or compacted without a metastore. */
@@ -124,31 +131,28 @@ public final class OfflineDirectory {
     }
     Snapshot snapshot = Snapshot.settled(writeIds, txns);
     Selection selection = TableFormat.select(listing, snapshot, format.kind(), format.properties());
-    Plan plan = Planner.plan(type, selection, snapshot, singleRename);
+    Plan plan =
+        Planner.plan(
+            type,
+            Purpose.COMPACT,
+            selection,
+            new ReaderRules(singleRename, false),
+            Optional.empty());
+    Inspector.requireNone(
+        CleanupPlanner.disagreement(observe(listing, selection, plan.inputs())), location);
     Compacted compacted = Compacted.NOTHING;
     if (plan.rewrites()) {
       if (format instanceof TableFormat.InsertOnly table
           && table.layout().format() == FileFormat.TEXT) {
         FormatSniffer.requireKnownHeaders(location, plan.inputs().files(), table.layout());
       }
-      Job job =
-          new Job(
-              location,
-              format,
-              snapshot,
-              selection,
-              plan,
-              verification,
-              OptionalLong.empty(),
-              Publication.RENAME);
+      Job job = new Job(location, format, plan, verification, Optional.empty(), Publication.RENAME);
       try (Verified verified = compactor.stage(job, Progress.NONE)) {
         compacted = verified.publish();
       }
     }
-    for (StagingName name : listing.staging()) {
-      if (name.txn().isEmpty() && name.phase() != StagingName.Phase.PUBLISHING) {
-        new Deleter(location, false).delete(Deletable.staging(name, "an earlier run left it"));
-      }
+    for (Deletable leftover : CleanupPlanner.offlineStaging(listing)) {
+      new Deleter(location, false).delete(leftover);
     }
     return new Outcome(plan, compacted, recovered);
   }
@@ -161,14 +165,21 @@ public final class OfflineDirectory {
     // There, files alone cannot tell a whole output from one that a dead worker began.
     ObjectStores.requireAtomicRename(location);
     Listing listing = Lister.list(location);
-    if (!listing.halfPublished().isEmpty()) {
-      throw CompactionException.conflict(
-          "Another compaction of " + location + " is being published. Try again.");
-    }
+    Selection settled =
+        DirectorySelector.select(listing, Snapshot.settled(writeIds, txns), format.kind());
     CleanupPlan plan =
-        CleanupPlan.of(
-            DirectorySelector.select(listing, Snapshot.settled(writeIds, txns), format.kind()));
-    Cleaning.run(new Deleter(location, useTrash), plan, format.kind(), removal -> {});
+        CleanupPlanner.removals(
+            observe(listing, settled, settled.current()), CleanupScope.asOf(settled, listing));
+    Cleaning.run(new Deleter(location, useTrash), plan, removal -> {});
     return plan.removals();
+  }
+
+  private Observation observe(Listing listing, Selection settled, Inputs relied)
+      throws IOException {
+    Snapshot now = Snapshot.ofReader(writeIds, txns);
+    Evidence evidence =
+        new Inspector(location, format.kind(), format.properties(), Progress.NONE)
+            .gather(listing, now, Optional.of(settled), relied.directories());
+    return new Observation(listing, format.kind(), now, Optional.empty(), evidence);
   }
 }

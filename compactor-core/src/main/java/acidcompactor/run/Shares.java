@@ -1,5 +1,7 @@
 package acidcompactor.run;
 
+import static java.util.Objects.requireNonNull;
+
 import acidcompactor.insertonly.FileMerger;
 import acidcompactor.model.AcidDirectory;
 import acidcompactor.model.CompactionException;
@@ -25,8 +27,8 @@ import org.apache.hadoop.fs.FileStatus;
 public final class Shares {
   private Shares() {}
 
-  /** What one share came to, and the directory that holds its outputs. */
-  public record Done(Location directory, Tally tally) {}
+  /** What one share came to, the directory that holds its outputs, and their files' checksums. */
+  public record Done(Location directory, Tally tally, Map<String, Long> checksums) {}
 
   /** A bucket a share; or several, until they have {@code leastBytes} together. */
   public static List<Inputs> of(Job job, long leastBytes) {
@@ -59,9 +61,7 @@ public final class Shares {
   /** Every directory stays, even if empty, so that all shares give their outputs the same names. */
   private static Inputs only(Inputs inputs, Predicate<DataFile> wanted) {
     UnaryOperator<AcidDirectory> narrow =
-        d ->
-            new AcidDirectory(
-                d.name(), d.compacted(), d.files().stream().filter(wanted).toList(), Set.of());
+        d -> AcidDirectory.of(d.name(), d.compacted(), d.files().stream().filter(wanted).toList());
     return new Inputs(
         inputs.base().map(narrow),
         inputs.originals().stream().filter(wanted).toList(),
@@ -104,7 +104,12 @@ public final class Shares {
     for (Done share : shares) {
       for (FileStatus file : target.fs().listStatus(share.directory.resolve(output.text()))) {
         String name = file.getPath().getName();
-        if (!name.startsWith("_") && !target.fs().rename(file.getPath(), target.resolve(name))) {
+        if (name.startsWith("_")) {
+          continue;
+        }
+        staging.adopt(
+            output + "/" + name, requireNonNull(share.checksums.get(output + "/" + name)));
+        if (!target.fs().rename(file.getPath(), target.resolve(name))) {
           throw CompactionException.wrongOutput(
               target.display(name), "two tasks wrote it, or it has gone");
         }

@@ -36,7 +36,7 @@ public final class Lister {
           entry.isDirectory() ? DirectoryName.parse(name) : Optional.empty();
       try {
         if (parsed.isPresent()) {
-          directories.add(read(location, parsed.get()));
+          directories.add(read(location, parsed.get(), entry.getModificationTime()));
         } else {
           collect(location.fs(), "", new FileStatus[] {entry}, looseFiles);
         }
@@ -55,7 +55,7 @@ public final class Lister {
   static Listing list(Location location, List<DirectoryName> names) throws IOException {
     List<AcidDirectory> directories = new ArrayList<>();
     for (DirectoryName name : names) {
-      directories.add(read(location, name));
+      directories.add(read(location, name, 0));
     }
     return new Listing(directories, List.of(), List.of());
   }
@@ -94,7 +94,8 @@ public final class Lister {
     return found.stream().sorted().toList();
   }
 
-  private static AcidDirectory read(Location location, DirectoryName name) throws IOException {
+  private static AcidDirectory read(Location location, DirectoryName name, long modified)
+      throws IOException {
     FileStatus[] entries = location.fs().listStatus(location.resolve(name.text()));
     List<DataFile> files = new ArrayList<>();
     collect(location.fs(), name + "/", entries, files);
@@ -107,7 +108,13 @@ public final class Lister {
         replaced = Markers.readReplaced(location.fs(), entry.getPath());
       }
     }
-    return new AcidDirectory(name, compacted, pairWithSideFiles(name, files), replaced);
+    return new AcidDirectory(
+        name,
+        compacted,
+        pairWithSideFiles(name, files),
+        replaced,
+        Stream.of(entries).anyMatch(entry -> entry.getPath().getName().equals(Receipts.NAME)),
+        Stream.of(entries).mapToLong(FileStatus::getModificationTime).reduce(modified, Math::max));
   }
 
   private static List<DataFile> pairWithSideFiles(DirectoryName name, List<DataFile> files) {
@@ -125,7 +132,7 @@ public final class Lister {
         .map(
             file ->
                 streamed && sideFiles.contains(file.path() + DataFile.FLUSH_LENGTH_SUFFIX)
-                    ? new DataFile(file.path(), file.length(), true)
+                    ? new DataFile(file.path(), file.length(), true, file.modified())
                     : file)
         .toList();
   }
@@ -140,7 +147,7 @@ public final class Lister {
       if (entry.isDirectory()) {
         collect(fs, prefix + name + "/", fs.listStatus(entry.getPath()), files);
       } else {
-        files.add(new DataFile(prefix + name, entry.getLen(), false));
+        files.add(new DataFile(prefix + name, entry.getLen(), false, entry.getModificationTime()));
       }
     }
   }

@@ -49,14 +49,18 @@ public record Location(FileSystem fs, Path path) {
   /** Readers skip an empty file, but in a compactor's output it is what a power cut leaves. */
   public void requireNoEmptiedFile(AcidDirectory directory, TableKind kind)
       throws CompactionException {
-    // Hive's compaction of a bucketed insert-only table may leave some buckets empty.
-    if (directory.compacted() && (kind == TableKind.FULL_ACID || directory.bytes() == 0)) {
+    if (mayHaveBeenEmptied(directory, kind)) {
       for (DataFile file : directory.files()) {
         if (file.length() == 0) {
           throw CompactionException.unreadable(display(file.path()), "it has lost its content");
         }
       }
     }
+  }
+
+  /** Hive's compaction of a bucketed insert-only table may leave some buckets empty. */
+  public static boolean mayHaveBeenEmptied(AcidDirectory directory, TableKind kind) {
+    return directory.compacted() && (kind == TableKind.FULL_ACID || directory.bytes() == 0);
   }
 
   /** A path below this one, as an operator would type it. */

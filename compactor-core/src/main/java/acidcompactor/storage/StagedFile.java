@@ -2,6 +2,7 @@ package acidcompactor.storage;
 
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.zip.Checksum;
 import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.FSError;
 
@@ -9,9 +10,11 @@ import org.apache.hadoop.fs.FSError;
 final class StagedFile extends OutputStream {
   private final FSDataOutputStream out;
   private final boolean durable;
+  private final Checksum checksum;
   private boolean closed;
 
-  StagedFile(FSDataOutputStream out, boolean durable) {
+  StagedFile(FSDataOutputStream out, boolean durable, Checksum checksum) {
+    this.checksum = checksum;
     this.out = out;
     this.durable = durable;
   }
@@ -23,6 +26,7 @@ final class StagedFile extends OutputStream {
 
   @Override
   public void write(byte[] bytes, int offset, int length) throws IOException {
+    checksum.update(bytes, offset, length);
     try {
       out.write(bytes, offset, length);
     } catch (FSError e) {

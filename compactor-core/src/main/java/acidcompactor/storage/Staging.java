@@ -9,7 +9,8 @@ import acidcompactor.model.DirectoryName;
 import acidcompactor.model.Listing;
 import acidcompactor.model.StagingName;
 import acidcompactor.model.TableKind;
-import acidcompactor.plan.Deletable;
+import acidcompactor.model.TxnId;
+import acidcompactor.plan.CleanupPlanner;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -18,9 +19,13 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalLong;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.LongSupplier;
+import java.util.zip.CRC32C;
 import org.apache.hadoop.fs.FSDataOutputStream;
+import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.slf4j.Logger;
@@ -38,6 +43,7 @@ public final class Staging implements Closeable {
   private final Location parent;
   private final List<DirectoryName> begun = new ArrayList<>();
   private final Map<DirectoryName, TableKind> onDemand = new HashMap<>();
+  private final Map<String, LongSupplier> checksums = new ConcurrentHashMap<>();
   private StagingName name;
 
   private Staging(Location partition, Location parent, StagingName name) {
@@ -46,12 +52,12 @@ public final class Staging implements Closeable {
     this.name = name;
   }
 
-  public static Staging create(Location partition, OptionalLong txn) throws IOException {
+  public static Staging create(Location partition, Optional<TxnId> txn) throws IOException {
     return inside(partition, partition, txn);
   }
 
   /** One that lies in another's directory, and so cannot outlive that. */
-  public static Staging inside(Location parent, Location partition, OptionalLong txn)
+  public static Staging inside(Location parent, Location partition, Optional<TxnId> txn)
       throws IOException {
     StagingName name =
         new StagingName(
@@ -63,10 +69,8 @@ public final class Staging implements Closeable {
   }
 
   /** One whose outputs go straight into the partition, hidden by their suffix alone. */
-  public static Staging inPlace(Location partition, long txn, Instant now) throws IOException {
-    StagingName name =
-        new StagingName(
-            StagingName.Phase.MARKING, OptionalLong.of(txn), Long.toHexString(now.toEpochMilli()));
+  public static Staging inPlace(Location partition, TxnId txn, Instant now) throws IOException {
+    StagingName name = StagingName.mark(txn, now);
     makeChild(partition, name.toString());
     return new Staging(partition, partition, name);
   }
@@ -140,19 +144,33 @@ public final class Staging implements Closeable {
   }
 
   private static DataFile file(Location directory, String relative) throws IOException {
-    long length = directory.fs().getFileStatus(directory.resolve(relative)).getLen();
-    return new DataFile(relative, length, false);
+    FileStatus status = directory.fs().getFileStatus(directory.resolve(relative));
+    return new DataFile(relative, status.getLen(), false, status.getModificationTime());
   }
 
   /** A new file that is on disk once it is closed. Its directory must exist. */
   public OutputStream create(String relative) throws IOException {
     demandOutputOf(relative);
-    return new StagedFile(createFile(location().resolve(relative)), true);
+    CRC32C checksum = new CRC32C();
+    checksums.put(relative, checksum::getValue);
+    return new StagedFile(createFile(location().resolve(relative)), true, checksum);
+  }
+
+  /** The CRC32C of the bytes that each file was given, by its path. */
+  public Map<String, Long> checksums() {
+    Map<String, Long> values = new HashMap<>();
+    checksums.forEach((path, checksum) -> values.put(path, checksum.getAsLong()));
+    return values;
+  }
+
+  /** Notes the checksum of a file that was written elsewhere, and then moved in. */
+  public void adopt(String relative, long checksum) {
+    checksums.put(relative, () -> checksum);
   }
 
   /** A new file for scratch data, which goes away with this directory. */
   public OutputStream createScratch(String relative) throws IOException {
-    return new StagedFile(createFile(scratch().resolve(relative)), false);
+    return new StagedFile(createFile(scratch().resolve(relative)), false, new CRC32C());
   }
 
   private FSDataOutputStream createFile(Path path) throws IOException {
@@ -191,7 +209,7 @@ public final class Staging implements Closeable {
 
   private void removeBegun() throws IOException {
     for (DirectoryName output : begun) {
-      new Deleter(partition, false).delete(Deletable.unwanted(output));
+      new Deleter(partition, false).delete(CleanupPlanner.ownUnfinished(output));
     }
     begun.clear();
   }
@@ -237,7 +255,7 @@ public final class Staging implements Closeable {
         removeBegun();
       }
       if (name.phase() != StagingName.Phase.PUBLISHING || list().directories().isEmpty()) {
-        new Deleter(parent, false).delete(Deletable.staging(name, "its compaction has ended"));
+        new Deleter(parent, false).delete(CleanupPlanner.ownStaging(name));
       }
     } catch (IOException e) {
       LOG.warn("Could not remove {}: {}", scratch(), CompactionException.describe(e));

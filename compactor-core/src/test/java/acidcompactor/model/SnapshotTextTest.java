@@ -31,10 +31,10 @@ class SnapshotTextTest {
   void readsRunsOfTransactionsWithoutExpandingThem() {
     Txns txns = Txns.parse("9000000000:5:5:10-8000000000");
 
-    assertThat(txns.isAborted(7_999_999_999L)).isTrue();
-    assertThat(txns.isOpen(5)).isTrue();
-    assertThat(txns.isCommitted(8_000_000_001L)).isTrue();
-    assertThat(txns.isOpen(9_000_000_001L)).isTrue();
+    assertThat(txns.isAborted(new TxnId(7_999_999_999L))).isTrue();
+    assertThat(txns.isOpen(new TxnId(5))).isTrue();
+    assertThat(txns.isCommitted(new TxnId(8_000_000_001L))).isTrue();
+    assertThat(txns.isOpen(new TxnId(9_000_000_001L))).isTrue();
   }
 
   @ParameterizedTest

@@ -11,7 +11,6 @@ import acidcompactor.model.WriteIds;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.Collectors;
 
 /** Listings from names alone. A name may end in {@code =bytes}; the default is 100. */
@@ -28,12 +27,11 @@ final class Listings {
           .ifPresentOrElse(
               name ->
                   directories.add(
-                      new AcidDirectory(
+                      AcidDirectory.of(
                           name,
                           name.txn().isPresent(),
-                          List.of(new DataFile(name + "/bucket_00000", bytes, false)),
-                          Set.of())),
-              () -> loose.add(new DataFile(parts[0], bytes, false)));
+                          List.of(new DataFile(name + "/bucket_00000", bytes, false, 0)))),
+              () -> loose.add(new DataFile(parts[0], bytes, false, 0)));
     }
     return new Listing(directories, loose, List.of());
   }

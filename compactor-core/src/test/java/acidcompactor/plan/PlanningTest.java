@@ -3,7 +3,9 @@ package acidcompactor.plan;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import acidcompactor.model.CompactionType;
+import acidcompactor.model.DataFile;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -14,7 +16,7 @@ class PlanningTest {
       emptyValue = "",
       textBlock =
           """
-          # listing | write ids | read | deleted
+          # listing | write ids | read | garbage
           base_2 base_5_v9 delta_3_3_0 delta_6_6_0 | 9 | base_5_v9 delta_6_6_0 | base_2 delta_3_3_0
           base_5 base_5_v9 | 9 | base_5_v9 | base_5
           base_1 base_5_v50 delta_2_2_0 | 9 | base_1 delta_2_2_0 | ''
@@ -30,13 +32,21 @@ class PlanningTest {
           delta_2_2_0 delta_2_2_1 delete_delta_2_2_1 | 9 | delta_2_2_0 delta_2_2_1 delete_delta_2_2_1 | ''
           delta_1_2_v7 delete_delta_1_2_v7 delete_delta_2_2_0 | 9 | delta_1_2_v7 delete_delta_1_2_v7 | delete_delta_2_2_0
           delta_1_2_v7 delta_1_2_v8 | 9 | delta_1_2_v8 | delta_1_2_v7
-          delta_1_2 delta_1_1_0 delete_delta_2_2_0 | 9 | delta_1_2 | delta_1_1_0
+          delta_1_2 delta_1_1_0 delete_delta_2_2_0 | 9 | delta_1_2 | delta_1_1_0 delete_delta_2_2_0
           """)
-  void selectsAndCleans(String listing, String writeIds, String read, String deleted) {
+  void sortsOutAListing(String listing, String writeIds, String read, String garbage) {
     Selection selection = Listings.select(listing, writeIds);
 
     assertThat(Listings.text(selection.current().directories())).isEqualTo(read);
-    assertThat(Listings.text(CleanupPlan.of(selection).removals())).isEqualTo(deleted);
+    assertThat(
+            Listings.text(
+                Stream.concat(
+                        selection.obsolete().stream(),
+                        Stream.concat(
+                            selection.obsoleteOriginals().stream().map(DataFile::path),
+                            selection.aborted().stream()))
+                    .toList()))
+        .isEqualTo(garbage);
   }
 
   @ParameterizedTest
@@ -67,7 +77,13 @@ class PlanningTest {
       String reason) {
     Selection selection = Listings.select(listing, writeIds);
 
-    Plan plan = Planner.plan(requested, selection, Listings.settled(writeIds), singleRename);
+    Plan plan =
+        Planner.plan(
+            requested,
+            Purpose.COMPACT,
+            selection,
+            new ReaderRules(singleRename, false),
+            Optional.empty());
 
     assertThat(plan.action()).isEqualTo(action);
     assertThat(plan.explanation()).contains(reason);
@@ -94,31 +110,11 @@ class PlanningTest {
   void appliesHivesThresholds(
       String listing, String writeIds, String overdue, CompactionType due, String reason) {
     Selection selection = Listings.select(listing, writeIds);
-    Aborts aborts = Aborts.seenIn(selection, Listings.settled(writeIds), Listings.settled(overdue));
+    Aborts aborts = Aborts.seenIn(selection, Listings.settled(overdue));
 
     Assessment assessment = Assessment.of(selection, aborts, new Thresholds(2, 0.1, 1));
 
     assertThat(assessment.due()).isEqualTo(Optional.ofNullable(due));
     assertThat(assessment.explanation()).contains(reason);
-  }
-
-  @ParameterizedTest
-  @CsvSource(
-      delimiter = '|',
-      textBlock =
-          """
-          base_5_v9 | 9:::3 | 9
-          base_5_v9 | 9:7:7:3 | 6
-          delta_1_5_v9 | 9:::3 | 9
-          delta_3_3_0 | 9:::3 | 2
-          base_3 | 9:::3 | 2
-          delta_1_5 | 9:::3 | 2
-          base_5_v60 | 9 | 4
-          base_5_v50 | 9 | 4
-          base_-9223372036854775808_v60 | 9 | 0
-          """)
-  void keepsAnAbortOnRecordWhileItHasFiles(String listing, String writeIds, long limit) {
-    assertThat(CleanupPlan.forgettableUpTo(Listings.of(listing), Listings.settled(writeIds)))
-        .isEqualTo(limit);
   }
 }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import acidcompactor.model.CompactionException;
 import acidcompactor.model.CompactionType;
 import acidcompactor.model.RowKey;
+import acidcompactor.model.Verification;
 import acidcompactor.storage.Location;
 import acidcompactor.testing.Folders;
 import acidcompactor.testing.OrcFiles;

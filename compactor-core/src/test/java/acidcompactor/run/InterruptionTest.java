@@ -61,7 +61,7 @@ class InterruptionTest {
         on(fs, table, fixture.format()).clean(false);
         crashed = false;
       } catch (IOException e) {
-        assertThat(e).hasMessageFindingMatch("crashed|is being published");
+        assertThat(e).hasMessageFindingMatch("crashed|between its two renames");
       }
       assertThat(fs.openStreams()).isZero();
 

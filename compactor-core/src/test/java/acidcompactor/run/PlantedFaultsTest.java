@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import acidcompactor.model.CompactionType;
 import acidcompactor.model.Txns;
+import acidcompactor.model.Verification;
 import acidcompactor.model.WriteIds;
 import acidcompactor.storage.Location;
 import acidcompactor.testing.FaultyFileSystem;

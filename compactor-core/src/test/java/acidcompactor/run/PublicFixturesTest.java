@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import acidcompactor.model.CompactionType;
 import acidcompactor.model.RowKey;
+import acidcompactor.model.Verification;
 import acidcompactor.model.WriteIds;
 import acidcompactor.orc.LegacyTimeZone;
 import acidcompactor.testing.Folders;

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import acidcompactor.model.CompactionType;
 import acidcompactor.model.RowKey;
 import acidcompactor.model.Tally;
+import acidcompactor.model.Verification;
 import acidcompactor.model.WriteIds;
 import acidcompactor.orc.OrcInput;
 import acidcompactor.orc.OrcProperties;

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import acidcompactor.model.CompactionException;
 import acidcompactor.model.CompactionType;
 import acidcompactor.model.Progress;
+import acidcompactor.model.Verification;
 import acidcompactor.pool.TaskPool;
 import acidcompactor.pool.Throttle;
 import acidcompactor.testing.OrcFiles;

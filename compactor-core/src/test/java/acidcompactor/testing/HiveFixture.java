@@ -3,17 +3,22 @@ package acidcompactor.testing;
 import acidcompactor.insertonly.FileLayout;
 import acidcompactor.model.CompactionType;
 import acidcompactor.model.FileFormat;
+import acidcompactor.model.Receipt;
 import acidcompactor.model.Snapshot;
+import acidcompactor.model.TableIdentity;
 import acidcompactor.model.TableKind;
+import acidcompactor.model.TxnId;
 import acidcompactor.model.Txns;
+import acidcompactor.model.Verification;
 import acidcompactor.model.WriteIds;
 import acidcompactor.plan.Planner;
+import acidcompactor.plan.Purpose;
+import acidcompactor.plan.ReaderRules;
 import acidcompactor.plan.Selection;
 import acidcompactor.run.Job;
 import acidcompactor.run.OfflineDirectory;
 import acidcompactor.run.Publication;
 import acidcompactor.run.TableFormat;
-import acidcompactor.run.Verification;
 import acidcompactor.storage.Lister;
 import acidcompactor.storage.Location;
 import com.google.gson.JsonElement;
@@ -23,6 +28,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -107,11 +113,11 @@ public record HiveFixture(Path root, JsonObject snapshot) {
     return new Job(
         partition,
         format(),
-        settled,
-        selection,
-        Planner.plan(type, selection, settled, false),
+        Planner.plan(type, Purpose.COMPACT, selection, ReaderRules.HEED_SUFFIXES, Optional.empty()),
         Verification.FULL,
-        OptionalLong.of(99),
+        Optional.of(
+            new Receipt.Origin(
+                new TableIdentity(OptionalLong.of(1), Instant.EPOCH), "db.t", 1, new TxnId(99))),
         publication);
   }
 

@@ -103,7 +103,9 @@ public final class AdminServer implements AutoCloseable {
     } else if (path.equals("/healthz") || path.equals("/readyz")) {
       send(
           exchange,
-          health(path.equals("/healthz") ? daemon.ailments() : daemon.hindrances(), exchange));
+          health(
+              path.equals("/healthz") ? daemon.livenessProblems() : daemon.readinessProblems(),
+              exchange));
     } else if (!isAuthorised(exchange)) {
       exchange.getResponseHeaders().set("WWW-Authenticate", "Bearer");
       send(

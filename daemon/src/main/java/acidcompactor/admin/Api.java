@@ -7,7 +7,6 @@ import acidcompactor.metastore.QueueEntry;
 import acidcompactor.metastore.TableName;
 import acidcompactor.model.CompactionException;
 import acidcompactor.service.Failures;
-import acidcompactor.service.Messages;
 import acidcompactor.service.Services;
 import acidcompactor.service.daemon.Daemon;
 import acidcompactor.service.operator.Explainer;
@@ -18,6 +17,7 @@ import acidcompactor.view.QueueJson;
 import java.io.IOException;
 import java.net.URLDecoder;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -39,6 +39,7 @@ final class Api {
   private final Daemon daemon;
   private final Semaphore explaining = new Semaphore(1);
   private @Nullable Overview overview;
+  private Instant overviewExpires = Instant.MIN;
 
   Api(Services services, Daemon daemon) {
     this.services = services;
@@ -74,7 +75,7 @@ final class Api {
   }
 
   private Json status() {
-    List<String> hindrances = daemon.hindrances();
+    List<String> readinessProblems = daemon.readinessProblems();
     return Json.object()
         .with("version", services.identity().version())
         .with("host", services.identity().host())
@@ -83,8 +84,8 @@ final class Api {
         .with("roles", daemon.roles())
         .with("leading", daemon.leading())
         .with("workers", daemon.workerCount())
-        .with("ready", hindrances.isEmpty())
-        .with("problems", hindrances)
+        .with("ready", readinessProblems.isEmpty())
+        .with("problems", readinessProblems)
         .withEach("worst", daemon.backlog().worst(10), QueueJson::standing)
         .withEach(
             "throughput",
@@ -98,10 +99,9 @@ final class Api {
 
   /** However many people watch, the metastore is asked seldom. */
   private synchronized Overview overview() throws IOException {
-    if (overview == null
-        || Duration.between(overview.time(), services.clock().instant()).abs().compareTo(FRESH)
-            > 0) {
+    if (overview == null || services.steadyClock().instant().isAfter(overviewExpires)) {
       overview = Overview.take(services);
+      overviewExpires = services.steadyClock().instant().plus(FRESH);
     }
     return overview;
   }
@@ -119,14 +119,14 @@ final class Api {
         all.stream()
             .filter(
                 entry ->
-                    (entry.target() + " " + Messages.status(entry))
+                    (entry.target() + " " + entry.status())
                         .toLowerCase(Locale.ROOT)
                         .contains(search))
             .sorted(Comparator.comparing(entry -> entry.state() != QueueEntry.State.WORKING))
             .toList();
     Json counts = Json.object();
     all.stream()
-        .collect(Collectors.groupingBy(Messages::status, TreeMap::new, Collectors.counting()))
+        .collect(Collectors.groupingBy(QueueEntry::status, TreeMap::new, Collectors.counting()))
         .forEach(counts::with);
     return page("compactions", found, query, QueueJson::entry).with("counts", counts);
   }

@@ -1,6 +1,7 @@
 package acidcompactor.cli;
 
 import acidcompactor.metastore.Request;
+import acidcompactor.metastore.RequestType;
 import acidcompactor.metastore.Target;
 import acidcompactor.model.CompactionType;
 import acidcompactor.service.operator.Preview;
@@ -53,7 +54,7 @@ final class CompactCommand implements Callable<Integer> {
   public Integer call() throws IOException {
     Request request =
         new Request(
-            Target.of(target.table()), Optional.of(type), Optional.ofNullable(pool), Map.of());
+            Target.of(target.table()), RequestType.of(type), Optional.ofNullable(pool), Map.of());
     Map<String, String> partition = target.partition();
     try (Site site = environment.connect()) {
       if (dryRun) {

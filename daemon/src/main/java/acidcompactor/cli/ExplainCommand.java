@@ -80,6 +80,7 @@ final class ExplainCommand implements Callable<Integer> {
 
   private void show(Explanation.Part part, Instant now) {
     console.line(part.target() + " at " + part.location());
+    part.error().ifPresent(error -> console.line(INDENT + "Error: " + error));
     console.line(INDENT + part.verdict());
     if (!part.measures().isEmpty()) {
       console.aligned(

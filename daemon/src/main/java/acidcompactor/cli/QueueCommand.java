@@ -4,7 +4,6 @@ import acidcompactor.metastore.MetastoreException;
 import acidcompactor.metastore.QueueEntry;
 import acidcompactor.model.Secrets;
 import acidcompactor.service.Failures;
-import acidcompactor.service.Messages;
 import acidcompactor.service.operator.Overview;
 import acidcompactor.view.QueueJson;
 import java.io.IOException;
@@ -76,8 +75,8 @@ final class QueueCommand implements Callable<Integer> {
                   List.of(
                       entry.id(),
                       entry.target(),
-                      entry.request().typeName(),
-                      Messages.status(entry),
+                      entry.request().type(),
+                      entry.status(),
                       overview.age(entry),
                       QueueView.detail(entry))));
     }

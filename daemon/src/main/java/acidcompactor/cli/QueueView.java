@@ -2,7 +2,6 @@ package acidcompactor.cli;
 
 import acidcompactor.metastore.QueueEntry;
 import acidcompactor.model.Secrets;
-import acidcompactor.service.Messages;
 import java.util.List;
 import java.util.Optional;
 
@@ -23,23 +22,22 @@ final class QueueView {
                 entry.target().table().database(),
                 entry.target().table().table(),
                 entry.target().partition(),
-                entry.request().typeName(),
-                Messages.status(entry),
+                entry.request().type(),
+                entry.status(),
                 entry.request().pool(),
                 entry.times().enqueued(),
                 detail(entry)));
   }
 
   static Optional<String> detail(QueueEntry entry) {
-    return Messages.percent(entry)
+    return entry
+        .percent()
         .map(
-            percent ->
-                percent + "%" + Messages.application(entry).map(id -> " in " + id).orElse(""))
+            percent -> percent + "%" + entry.note().application().map(id -> " in " + id).orElse(""))
         .or(() -> entry.message().map(Secrets::hide));
   }
 
   static String name(QueueEntry entry) {
-    return "Compaction %d (%s) of %s"
-        .formatted(entry.id(), entry.request().typeName(), entry.target());
+    return "Compaction %d (%s) of %s".formatted(entry.id(), entry.request().type(), entry.target());
   }
 }

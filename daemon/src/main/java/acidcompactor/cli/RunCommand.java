@@ -127,14 +127,14 @@ final class RunCommand implements Callable<Integer> {
     Optional<Duration> watchdog = manager.watchdogInterval();
     String reported = "";
     while (!Thread.currentThread().isInterrupted()) {
-      List<String> ailments = daemon.ailments();
-      if (!ailments.isEmpty()) {
-        LOG.error("This process needs a restart. {}", String.join(" ", ailments));
+      List<String> livenessProblems = daemon.livenessProblems();
+      if (!livenessProblems.isEmpty()) {
+        LOG.error("This process needs a restart. {}", String.join(" ", livenessProblems));
       } else if (watchdog.isPresent()) {
         manager.alive();
       }
       String status =
-          daemon.hindrances().stream()
+          daemon.readinessProblems().stream()
               .findFirst()
               .orElse("Running, with " + daemon.workerCount() + " workers.");
       if (!status.equals(reported)) {

@@ -4,6 +4,7 @@ import acidcompactor.config.Config;
 import acidcompactor.metastore.Identity;
 import acidcompactor.metastore.any.AnyMetastore;
 import acidcompactor.metrics.Metrics;
+import acidcompactor.schedule.SteadyClock;
 import acidcompactor.security.Login;
 import acidcompactor.security.OwnersFileSystems;
 import acidcompactor.service.Services;
@@ -22,12 +23,14 @@ final class Site implements AutoCloseable {
         config.usesKerberos()
             ? Identity.ofThisProcess().as(Login.fresh().getShortUserName())
             : Identity.ofThisProcess();
+    SteadyClock steadyClock = new SteadyClock();
     services =
         new Services(
-            new AnyMetastore(config, identity, Clock.systemUTC()),
+            new AnyMetastore(config, identity, steadyClock),
             new OwnersFileSystems(config, asDaemon),
             config,
             Clock.systemUTC(),
+            steadyClock,
             new Metrics(registry),
             identity);
   }

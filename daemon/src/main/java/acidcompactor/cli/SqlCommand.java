@@ -11,6 +11,7 @@ import acidcompactor.metastore.TableName;
 import acidcompactor.metastore.Transaction;
 import acidcompactor.metastore.Transactions;
 import acidcompactor.model.CompactionException;
+import acidcompactor.model.TxnId;
 import acidcompactor.model.Txns;
 import acidcompactor.service.Failures;
 import acidcompactor.service.Lookup;
@@ -92,7 +93,7 @@ final class SqlCommand implements Callable<Integer> {
       show(
           "transactions",
           List.of("txnid", "state", "startedtime", "lastheartbeattime", "user", "host"),
-          transactions.list().stream().sorted(Comparator.comparingLong(Transaction::id)).toList(),
+          transactions.list().stream().sorted(Comparator.comparing(Transaction::id)).toList(),
           txn ->
               List.of(
                   txn.id(),
@@ -193,7 +194,7 @@ final class SqlCommand implements Callable<Integer> {
       throw CompactionException.refused(
           "Transaction " + id + " is not open. See SHOW TRANSACTIONS.");
     }
-    transactions.abort(id);
+    transactions.abort(new TxnId(id));
   }
 
   private boolean abortEach(String kind, List<Long> ids, Abort abort) throws IOException {

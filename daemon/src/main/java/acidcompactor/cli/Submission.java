@@ -1,8 +1,9 @@
 package acidcompactor.cli;
 
+import acidcompactor.metastore.Ending;
 import acidcompactor.metastore.QueueEntry;
 import acidcompactor.metastore.Request;
-import acidcompactor.service.Messages;
+import acidcompactor.metastore.RequestType;
 import acidcompactor.service.operator.Requests;
 import acidcompactor.view.Json;
 import acidcompactor.view.QueueJson;
@@ -31,14 +32,14 @@ record Submission(Environment environment, Requests requests) {
             await,
             Json.object().with("skippedPartitions", submitted.needless()));
     for (Requests.Queued one : submitted.queued()) {
-      if (!one.entry().request().type().equals(request.type())
-          && !one.entry().request().typeName().equals("major")) {
+      if (one.entry().request().type() != request.type()
+          && one.entry().request().type() != RequestType.MAJOR) {
         environment
             .console()
             .status(
                 QueueView.name(one.entry())
                     + " stands in the way of a "
-                    + request.typeName()
+                    + request.type()
                     + " one. Ask again once it is cleaned.");
         succeeded &= !await;
       }
@@ -83,7 +84,7 @@ record Submission(Environment environment, Requests requests) {
   }
 
   private static String bar(QueueEntry entry) {
-    int percent = Messages.percent(entry).orElse(entry.state().isPending() ? 0 : 100);
+    int percent = entry.percent().orElse(entry.state().isPending() ? 0 : 100);
     int filled = BAR * Math.min(100, percent) / 100;
     return "%d [%s%s] %3d%% %s"
         .formatted(
@@ -91,33 +92,26 @@ record Submission(Environment environment, Requests requests) {
             "#".repeat(filled),
             "-".repeat(BAR - filled),
             percent,
-            entry.state() == QueueEntry.State.INITIATED
-                ? "waiting for a worker"
-                : Messages.status(entry));
+            entry.state() == QueueEntry.State.INITIATED ? "waiting for a worker" : entry.status());
   }
 
   private boolean reportEnd(QueueEntry entry) {
     String name = QueueView.name(entry);
-    if (Messages.isSkipped(entry) || Messages.mergedNothing(entry)) {
+    if (entry.endedAs(Ending.SKIPPED) || entry.note().mergedNothing()) {
       say(
           name
               + ". "
               + entry
                   .message()
                   .orElse("Skipped: there is nothing to merge, so it is only cleaned."));
-    } else if (Messages.isLeftUncleaned(entry)
+    } else if (entry.endedAs(Ending.NOT_CLEANED)
         || entry.state() == QueueEntry.State.READY_FOR_CLEANING
         || entry.state() == QueueEntry.State.SUCCEEDED) {
-      say(name + " is done: " + Messages.status(entry) + ".");
+      say(name + " is done: " + entry.status() + ".");
     } else {
       environment
           .console()
-          .status(
-              name
-                  + " ended as "
-                  + Messages.status(entry)
-                  + ". "
-                  + QueueView.detail(entry).orElse(""));
+          .status(name + " ended as " + entry.status() + ". " + QueueView.detail(entry).orElse(""));
       return false;
     }
     return true;

@@ -68,11 +68,6 @@ public final class Config {
         .toList();
   }
 
-  /** An object that is replaced by each reload. */
-  public Object edition() {
-    return latest;
-  }
-
   public boolean usesKerberos() {
     return merged.getTrimmed("hadoop.security.authentication", "").equalsIgnoreCase("kerberos")
         || get(Settings.SASL);

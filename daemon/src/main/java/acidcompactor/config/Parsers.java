@@ -1,7 +1,7 @@
 package acidcompactor.config;
 
+import acidcompactor.model.Verification;
 import acidcompactor.orc.LegacyTimeZone;
-import acidcompactor.run.Verification;
 import java.net.URI;
 import java.time.DateTimeException;
 import java.time.Duration;

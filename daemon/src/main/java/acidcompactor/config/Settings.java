@@ -10,7 +10,7 @@ import static java.time.temporal.ChronoUnit.HOURS;
 import static java.time.temporal.ChronoUnit.MILLIS;
 import static java.time.temporal.ChronoUnit.SECONDS;
 
-import acidcompactor.run.Verification;
+import acidcompactor.model.Verification;
 import acidcompactor.storage.ObjectStores;
 import java.net.URI;
 import java.time.Duration;

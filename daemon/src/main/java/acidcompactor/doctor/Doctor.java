@@ -4,6 +4,7 @@ import acidcompactor.finding.Finding;
 import acidcompactor.finding.Finding.Severity;
 import acidcompactor.service.Failures;
 import acidcompactor.service.Services;
+import acidcompactor.service.daemon.Roles;
 import acidcompactor.service.initiator.Backlog;
 import acidcompactor.service.initiator.Initiator;
 import acidcompactor.service.operator.TableReview;
@@ -58,7 +59,7 @@ public final class Doctor {
   }
 
   private List<Finding> backlog() throws IOException {
-    Initiator initiator = new Initiator(services);
+    Initiator initiator = new Roles(services).initiator();
     int failures = initiator.watch();
     worst = initiator.backlog().worst(10);
     return failures == 0

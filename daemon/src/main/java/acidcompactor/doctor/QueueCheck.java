@@ -4,8 +4,8 @@ import acidcompactor.config.Config;
 import acidcompactor.finding.Finding;
 import acidcompactor.finding.Finding.Severity;
 import acidcompactor.metastore.Identity;
+import acidcompactor.metastore.Origin;
 import acidcompactor.metastore.QueueEntry;
-import acidcompactor.service.Messages;
 import acidcompactor.service.Mode;
 import acidcompactor.service.Services;
 import acidcompactor.service.Staffing;
@@ -88,7 +88,7 @@ final class QueueCheck {
             "cleaning",
             Severity.WARNING,
             overview.entries().stream()
-                .filter(Messages::cleaningHasFailed)
+                .filter(QueueEntry::cleaningHasFailed)
                 .map(entry -> entry.target() + ": " + entry.message().orElse(""))
                 .toList(),
             "No cleaning is failing."));
@@ -101,9 +101,11 @@ final class QueueCheck {
       return found;
     }
     overview.entries().stream()
-        .filter(entry -> isRecent(entry.times().enqueued()))
+        .filter(
+            entry ->
+                entry.origin() != Origin.MANUAL && isRecent(entry.times().enqueued(), overview))
         .flatMap(entry -> entry.initiator().stream())
-        .filter(id -> !id.startsWith(Identity.PREFIX) && !id.endsWith("-" + Identity.MANUAL))
+        .filter(id -> !id.startsWith(Identity.PREFIX))
         .distinct()
         .forEach(
             id ->
@@ -128,7 +130,9 @@ final class QueueCheck {
     Staffing.of(config).seats().forEach(seat -> seat.ifPresent(users::remove));
     overview.entries().stream()
         .filter(
-            entry -> entry.state() == QueueEntry.State.WORKING || isRecent(entry.times().started()))
+            entry ->
+                entry.state() == QueueEntry.State.WORKING
+                    || isRecent(entry.times().started(), overview))
         .forEach(entry -> entry.request().pool().ifPresent(users::remove));
     overview
         .neglected()
@@ -148,12 +152,12 @@ final class QueueCheck {
         .toList();
   }
 
-  private boolean isRecent(Optional<Instant> time) {
-    return time.filter(services.clock().instant().minus(RECENT)::isBefore).isPresent();
+  private static boolean isRecent(Optional<Instant> time, Overview overview) {
+    return time.filter(overview.time().minus(RECENT)::isBefore).isPresent();
   }
 
   List<Finding> transactions() throws IOException {
-    Instant now = services.clock().instant();
+    Instant now = services.metastore().now();
     return Finding.of(
         "transactions",
         Severity.WARNING,

@@ -4,6 +4,7 @@ import acidcompactor.config.Settings;
 import acidcompactor.finding.Finding;
 import acidcompactor.finding.Finding.Severity;
 import acidcompactor.metastore.MetastoreException;
+import acidcompactor.metastore.TableName;
 import acidcompactor.service.Services;
 import acidcompactor.service.TablePolicy;
 import acidcompactor.service.operator.TableReview;
@@ -22,10 +23,25 @@ record WarehouseCheck(Services services, TableReview tables) {
                 "%s may write to every transactional table (%d), and to their partitions.%s"
                     .formatted(
                         services.identity().user(),
-                        tables.tables(),
+                        tables.tables().size(),
                         tables.inObjectStores().isEmpty()
                             ? ""
                             : " In object stores, only reading was checked.")));
+    findings.addAll(
+        Finding.of(
+            "files",
+            Severity.ERROR,
+            tables.disagreements(),
+            "No partition's files disagree with the metastore."));
+    for (TableName table : tables.unforgettable()) {
+      findings.add(
+          new Finding(
+              "aborts",
+              Severity.WARNING,
+              table
+                  + " has been swept, but the metastore keeps some of its aborts. No row is at"
+                  + " risk. See \"Aborts that stay on record\" in docs/operations.md."));
+    }
     if (!tables.inObjectStores().isEmpty()) {
       findings.add(objectStores());
       if (services.metastore().features().suffixes()

@@ -18,6 +18,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.apache.hadoop.fs.Path;
 
 /** The files through which the daemon and its tasks talk, in the job's staging directory. */
@@ -25,7 +26,9 @@ record Exchange(Location staging) {
   static final String DIRECTORY = "acid.compactor.task.staging";
   static final String TASKS = "acid.compactor.task.count";
 
-  private static final String TALLY = "_tally";
+  private static final String REPORT = "_report";
+
+  private record Report(Tally tally, Map<String, Long> checksums) {}
 
   /** Leaves each task its share, and returns the number of tasks. */
   static int handOut(Job job, long leastBytes, Staging staging) throws IOException {
@@ -44,7 +47,8 @@ record Exchange(Location staging) {
   void attempt(int task, TaskSpec spec, Compactor compactor, Progress progress) throws IOException {
     Job share = spec.job(new Location(staging.fs(), new Path(spec.partition())));
     try (Staging attempt = Staging.inside(staging, share.partition(), share.txn())) {
-      write(attempt, TALLY, compactor.rewrite(share, attempt, progress).tally());
+      Tally tally = compactor.rewrite(share, attempt, progress).tally();
+      write(attempt, REPORT, new Report(tally, attempt.checksums()));
       Path result = resultOf(task).path();
       if (!staging.fs().rename(attempt.scratch().path(), result) && !staging.fs().exists(result)) {
         throw CompactionException.conflict("The compaction has ended without this task.");
@@ -57,7 +61,8 @@ record Exchange(Location staging) {
     List<Shares.Done> results = new ArrayList<>();
     for (int task = 0; task < tasks; task++) {
       Location result = exchange.resultOf(task);
-      results.add(new Shares.Done(result, exchange.read(result.resolve(TALLY), Tally.class)));
+      Report report = exchange.read(result.resolve(REPORT), Report.class);
+      results.add(new Shares.Done(result, report.tally, report.checksums));
     }
     return Shares.join(job, results, staging);
   }

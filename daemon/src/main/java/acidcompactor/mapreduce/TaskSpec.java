@@ -5,9 +5,13 @@ import acidcompactor.model.AcidDirectory;
 import acidcompactor.model.DataFile;
 import acidcompactor.model.DirectoryName;
 import acidcompactor.model.FileFormat;
+import acidcompactor.model.Receipt;
 import acidcompactor.model.Snapshot;
 import acidcompactor.model.SortColumn;
+import acidcompactor.model.TableIdentity;
+import acidcompactor.model.TxnId;
 import acidcompactor.model.Txns;
+import acidcompactor.model.Verification;
 import acidcompactor.model.WriteIds;
 import acidcompactor.plan.Inputs;
 import acidcompactor.plan.Plan;
@@ -15,13 +19,12 @@ import acidcompactor.plan.Selection;
 import acidcompactor.run.Job;
 import acidcompactor.run.Publication;
 import acidcompactor.run.TableFormat;
-import acidcompactor.run.Verification;
 import acidcompactor.storage.Location;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.Set;
 import org.apache.orc.TypeDescription;
 import org.jspecify.annotations.Nullable;
 
@@ -53,7 +56,7 @@ record TaskSpec(
         job.partition().path().toString(),
         job.snapshot().writeIds().text(),
         job.isMajor(),
-        job.txn().orElseThrow(),
+        job.txn().orElseThrow().value(),
         job.publication(),
         share.originals(),
         share.directories().stream()
@@ -69,8 +72,8 @@ record TaskSpec(
         directories.stream()
             .map(
                 d ->
-                    new AcidDirectory(
-                        DirectoryName.parse(d.name).orElseThrow(), d.compacted, d.files, Set.of()))
+                    AcidDirectory.of(
+                        DirectoryName.parse(d.name).orElseThrow(), d.compacted, d.files))
             .toList();
     Inputs inputs =
         new Inputs(
@@ -83,11 +86,9 @@ record TaskSpec(
             ? new TableFormat.FullAcid(type, properties)
             : new TableFormat.InsertOnly(
                 new FileLayout(layout.format, layout.bucketing, layout.sortedBy, type, properties));
-    return new Job(
-        location,
-        format,
-        Snapshot.settled(WriteIds.parse(writeIds), Txns.ALL_COMMITTED),
+    Selection selection =
         new Selection(
+            Snapshot.settled(WriteIds.parse(writeIds), Txns.ALL_COMMITTED),
             inputs.base(),
             originals,
             inputs.deltas(),
@@ -95,10 +96,17 @@ record TaskSpec(
             List.of(),
             List.of(),
             List.of(),
-            List.of()),
-        new Plan(major ? Plan.Action.MAJOR : Plan.Action.MINOR, inputs, List.of()),
+            List.of());
+    // The daemon writes the receipt, so a task needs nothing of the origin but its transaction.
+    Receipt.Origin origin =
+        new Receipt.Origin(
+            new TableIdentity(OptionalLong.empty(), Instant.EPOCH), "", 0, new TxnId(txn));
+    return new Job(
+        location,
+        format,
+        new Plan(major ? Plan.Action.MAJOR : Plan.Action.MINOR, inputs, selection, List.of()),
         Verification.COUNTS,
-        OptionalLong.of(txn),
+        Optional.of(origin),
         publication);
   }
 }

@@ -1,13 +1,14 @@
 package acidcompactor.metastore;
 
 import acidcompactor.model.DirectoryName;
+import acidcompactor.model.TxnId;
+import acidcompactor.model.WriteId;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 
 /** The metastore's queue. It checks neither an entry's state nor its owner before a change. */
 public interface CompactionQueue {
-  int NOTE_LENGTH = 32;
 
   /** Returns the new entry's id; or nothing, if the target has an entry already. */
   OptionalLong submit(Request request, String initiator) throws MetastoreException;
@@ -27,24 +28,22 @@ public interface CompactionQueue {
   /** Ends a request that no worker has taken. Returns false if it is not waiting. */
   boolean withdraw(long id) throws MetastoreException;
 
-  /** Leaves up to {@link #NOTE_LENGTH} characters on an entry, for {@link QueueEntry#note}. */
-  void note(Claim claim, String text) throws MetastoreException;
+  void note(Claim claim, Note note) throws MetastoreException;
 
   /** Ties the entry to its transaction, so that an abort is remembered. Precedes any output. */
-  void recordStart(Claim claim, long txn, long highestWriteId) throws MetastoreException;
+  void recordStart(Claim claim, TxnId txn, WriteId highestWriteId) throws MetastoreException;
 
   /** Passes the entry on to the cleaner, once its outputs have their names. */
   void markCompacted(Claim claim, List<DirectoryName> outputs) throws MetastoreException;
 
-  void markFailed(Claim claim, String message) throws MetastoreException;
+  /** Moves the entry to the history, and forgets nothing. */
+  void end(Claim claim, Ending ending, String why) throws MetastoreException;
 
-  void markRefused(Claim claim, String message) throws MetastoreException;
-
-  /** Ends the entry, and forgets its target's aborts up to a write id; none if that is below 1. */
-  void markCleaned(Claim claim, long forgetUpTo) throws MetastoreException;
+  /** Ends the entry as succeeded, and forgets its target's aborts up to a write id, if any. */
+  void markCleaned(Claim claim, Optional<WriteId> forgetUpTo) throws MetastoreException;
 
   /** Forgets aborts as {@link #markCleaned} does, and changes nothing else. */
-  void forgetAborts(Claim claim, long upTo) throws MetastoreException;
+  void forgetAborts(Claim claim, WriteId upTo) throws MetastoreException;
 
   /** An entry that we are about to change. */
   record Claim(long id, Request request, Optional<String> worker) {

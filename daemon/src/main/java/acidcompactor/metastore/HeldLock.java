@@ -1,5 +1,6 @@
 package acidcompactor.metastore;
 
+import acidcompactor.model.TxnId;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -13,7 +14,7 @@ public record HeldLock(
     String state,
     String type,
     OptionalLong blockedBy,
-    OptionalLong txn,
+    Optional<TxnId> txn,
     Optional<Instant> lastHeartbeat,
     Optional<Instant> acquired,
     String user,

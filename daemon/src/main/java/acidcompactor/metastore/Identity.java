@@ -18,9 +18,6 @@ public record Identity(String user, String host, String process, String version)
   /** How our agents' ids start. Never with a host name: a restarting HMS requeues such entries. */
   public static final String PREFIX = "acid-compactor";
 
-  /** Hive's tools recognise a manual request by this ending of its initiator. */
-  public static final String MANUAL = "manual";
-
   private static final Pattern AGENT = Pattern.compile(PREFIX + "@.*:(\\d{1,18})(\\.\\w+)-.*");
 
   public static Identity ofThisProcess() {

@@ -1,9 +1,11 @@
 package acidcompactor.metastore;
 
 import acidcompactor.finding.Finding;
+import acidcompactor.model.TxnId;
 import java.io.Closeable;
+import java.time.Instant;
 import java.util.List;
-import java.util.OptionalLong;
+import java.util.Optional;
 
 /** A Hive Metastore. Safe for several threads. */
 public interface Metastore extends Closeable {
@@ -22,8 +24,16 @@ public interface Metastore extends Closeable {
    * The transaction up to which all open snapshots agree on what has committed. Empty if suffixes
    * make that of no interest, or if no reader is open.
    */
-  default OptionalLong horizon() throws MetastoreException {
-    return OptionalLong.empty();
+  default Optional<TxnId> horizon() throws MetastoreException {
+    return Optional.empty();
+  }
+
+  /** The time by the clock that stamps its entries and transactions, which may be far from ours. */
+  Instant now() throws MetastoreException;
+
+  /** Whether no transaction after {@link QueueEntry.Commit#lastTxn} can miss that commit. */
+  default boolean commitsBoundReaders() throws MetastoreException {
+    return true;
   }
 
   /** Does what its own threads would do if they were on, as far as a client can. */

@@ -1,11 +1,12 @@
 package acidcompactor.metastore;
 
 import acidcompactor.model.DirectoryName;
+import acidcompactor.model.TxnId;
+import acidcompactor.model.WriteId;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.OptionalLong;
 
 /**
  * A request as the queue or its history shows it. HMS 4 does not show its properties.
@@ -13,7 +14,7 @@ import java.util.OptionalLong;
  * @param claimedByUs whether its worker is or was an acid-compactor, in any process
  * @param txn the compaction transaction, once a worker has recorded one
  * @param commit present once that transaction has committed
- * @param note what its worker last left in the field for a Hadoop job id
+ * @param message as it is stored; or, in an overview, the reason for its wait
  */
 public record QueueEntry(
     long id,
@@ -22,12 +23,28 @@ public record QueueEntry(
     Optional<String> worker,
     boolean claimedByUs,
     Optional<String> initiator,
+    Origin origin,
     Times times,
-    OptionalLong txn,
-    long highestWriteId,
+    Optional<TxnId> txn,
+    WriteId highestWriteId,
     Optional<Commit> commit,
+    Optional<Ending> ending,
     Optional<String> message,
-    Optional<String> note) {
+    Note note) {
+
+  /** What an entry stands for. */
+  public enum Kind {
+    /** A minor or major compaction. Only its table says whether that is an ACID one. */
+    COMPACTION,
+    REBALANCE,
+    /**
+     * Hive's request to its own cleaner, after a soft drop or a failed CTAS. Thrift does not show
+     * which files it is about.
+     */
+    CLEANUP_REQUEST,
+    /** Work that no ACID table has. */
+    FOREIGN
+  }
 
   /** Where an entry is in its life. */
   public enum State {
@@ -67,8 +84,8 @@ public record QueueEntry(
    * @param lastTxn the highest transaction issued by then. Any up to it may read the old files.
    * @param outputs what it published, where no suffix says so and the metastore has kept that
    */
-  public record Commit(Instant time, long lastTxn, List<DirectoryName> outputs) {
-    public Commit(Instant time, long lastTxn) {
+  public record Commit(Instant time, TxnId lastTxn, List<DirectoryName> outputs) {
+    public Commit(Instant time, TxnId lastTxn) {
       this(time, lastTxn, List.of());
     }
   }
@@ -81,12 +98,51 @@ public record QueueEntry(
         worker,
         claimedByUs,
         initiator,
+        origin,
         times,
         txn,
         highestWriteId,
         commit,
+        ending,
         Optional.of(text),
         note);
+  }
+
+  public Kind kind() {
+    // Hive queues these as ready for cleaning, so no worker ever starts one.
+    if (times.started.isEmpty()
+        && (state == State.READY_FOR_CLEANING || (txn.isPresent() && !state.isLive()))) {
+      return Kind.CLEANUP_REQUEST;
+    }
+    return switch (request.type()) {
+      case MINOR, MAJOR -> Kind.COMPACTION;
+      case REBALANCE -> Kind.REBALANCE;
+      case SMART_OPTIMIZE, UNKNOWN -> Kind.FOREIGN;
+    };
+  }
+
+  public boolean endedAs(Ending expected) {
+    return ending.equals(Optional.of(expected));
+  }
+
+  public boolean hasTxn(TxnId id) {
+    return txn.equals(Optional.of(id));
+  }
+
+  public boolean cleaningHasFailed() {
+    return state == State.READY_FOR_CLEANING && note.cleaning() == Note.Cleaning.STUCK;
+  }
+
+  /** How far a running compaction has said that it is. */
+  public Optional<Integer> percent() {
+    return note.percent().filter(percent -> state == State.WORKING);
+  }
+
+  /** The word for an operator: its ending, where that says more than its state. */
+  public String status() {
+    return state == State.SUCCEEDED && note.mergedNothing()
+        ? Ending.SKIPPED.toString()
+        : ending.map(Ending::toString).orElse(state.toString());
   }
 
   /** When it entered its state, if that is known. */

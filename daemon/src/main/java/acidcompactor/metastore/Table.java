@@ -1,6 +1,8 @@
 package acidcompactor.metastore;
 
+import acidcompactor.model.TableIdentity;
 import acidcompactor.model.TableKind;
+import acidcompactor.model.WriteId;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -8,19 +10,18 @@ import java.util.Optional;
 /**
  * A table.
  *
- * @param id differs between a table and one re-created under its name
  * @param columns without partition columns
  * @param statisticsWriteId the write that stored its statistics
  */
 public record Table(
     TableName name,
-    long id,
+    TableIdentity identity,
     String owner,
     List<Column> columns,
     List<Column> partitionColumns,
     Storage storage,
     Map<String, String> properties,
-    long statisticsWriteId) {
+    WriteId statisticsWriteId) {
 
   /** A column, and Hive's name for its type. */
   public record Column(String name, String type) {}

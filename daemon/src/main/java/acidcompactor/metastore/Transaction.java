@@ -1,7 +1,8 @@
 package acidcompactor.metastore;
 
+import acidcompactor.model.TxnId;
 import java.time.Instant;
 
 /** An open or aborted transaction. */
 public record Transaction(
-    long id, boolean aborted, String user, String host, Instant started, Instant lastHeartbeat) {}
+    TxnId id, boolean aborted, String user, String host, Instant started, Instant lastHeartbeat) {}

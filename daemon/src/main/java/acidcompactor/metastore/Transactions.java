@@ -1,6 +1,8 @@
 package acidcompactor.metastore;
 
+import acidcompactor.model.TxnId;
 import acidcompactor.model.Txns;
+import acidcompactor.model.WriteId;
 import acidcompactor.model.WriteIds;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -25,23 +27,28 @@ public interface Transactions {
    */
   Map<TableName, WriteIds> writeMarks(List<TableName> tables, Txns txns) throws MetastoreException;
 
-  long openCompaction(String agent) throws MetastoreException;
+  /** The last write id that has been issued for a table, whatever became of it. */
+  default WriteId lastWriteId(TableName table) throws MetastoreException {
+    return writeIds(table, snapshot()).last();
+  }
+
+  TxnId openCompaction(String agent) throws MetastoreException;
 
   /**
    * Asks for the shared lock that holds off DDL, and for an exclusive one that holds off other
    * workers. Both end with the transaction.
    */
-  Lock lockForCompaction(long txn, Target target, String agent) throws MetastoreException;
+  Lock lockForCompaction(TxnId txn, Target target, String agent) throws MetastoreException;
 
   List<HeldLock> locks() throws MetastoreException;
 
   /** The tables on which each transaction holds or awaits a lock. */
-  default Map<Long, Set<TableName>> lockedTables() throws MetastoreException {
-    Map<Long, Set<TableName>> tables = new HashMap<>();
+  default Map<TxnId, Set<TableName>> lockedTables() throws MetastoreException {
+    Map<TxnId, Set<TableName>> tables = new HashMap<>();
     for (HeldLock lock : locks()) {
       if (lock.txn().isPresent() && lock.table().isPresent()) {
         tables
-            .computeIfAbsent(lock.txn().getAsLong(), txn -> new HashSet<>())
+            .computeIfAbsent(lock.txn().get(), txn -> new HashSet<>())
             .add(new TableName(lock.database(), lock.table().get()));
       }
     }
@@ -52,12 +59,12 @@ public interface Transactions {
   Lock check(Lock lock) throws MetastoreException;
 
   /** Returns false if the transaction or the lock has ended. */
-  boolean heartbeat(long txn, Optional<Lock> lock) throws MetastoreException;
+  boolean heartbeat(TxnId txn, Optional<Lock> lock) throws MetastoreException;
 
-  void commit(long txn) throws MetastoreException;
+  void commit(TxnId txn) throws MetastoreException;
 
   /** Does nothing to a transaction that has aborted, and fails on one that has committed. */
-  void abort(long txn) throws MetastoreException;
+  void abort(TxnId txn) throws MetastoreException;
 
   /** A lock that is held or awaited. */
   record Lock(long id, boolean acquired) {}

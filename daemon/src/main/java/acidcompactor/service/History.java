@@ -1,8 +1,8 @@
 package acidcompactor.service;
 
-import acidcompactor.config.Config;
-import acidcompactor.config.Settings;
-import acidcompactor.metastore.Identity;
+import acidcompactor.metastore.Ending;
+import acidcompactor.metastore.Note;
+import acidcompactor.metastore.Origin;
 import acidcompactor.metastore.QueueEntry;
 import acidcompactor.metastore.Target;
 import java.time.Duration;
@@ -35,6 +35,11 @@ public record History(List<QueueEntry> entries) {
     return entries.stream().anyMatch(e -> e.state() == QueueEntry.State.READY_FOR_CLEANING);
   }
 
+  /** Whether a compaction or a cleaning has failed, and nothing has gone well since. */
+  public boolean hasTrouble() {
+    return lastFailure().isPresent() || entries.stream().anyMatch(QueueEntry::cleaningHasFailed);
+  }
+
   /** Unless something has gone well since. */
   public Optional<QueueEntry> lastFailure() {
     return verdicts()
@@ -44,24 +49,43 @@ public record History(List<QueueEntry> entries) {
   }
 
   /** Whether enough failures came in a row to suspend automatic compaction until now. */
-  public Optional<Suspension> suspension(Config config, Instant now) {
+  public Optional<Suspension> suspension(Suspension.Rules rules, Instant now) {
     List<QueueEntry> failures = verdicts().takeWhile(History::isFailure).toList();
-    int threshold = config.get(Settings.FAILURE_COUNT);
+    int threshold = rules.failures();
     if (failures.size() < threshold) {
       return Optional.empty();
     }
     QueueEntry last = failures.get(0);
-    Duration longest = config.get(Settings.FAILURE_RETRY);
+    Duration longest = rules.longest();
     if (longest.isZero()) {
       return Optional.of(new Suspension(last, Optional.empty()));
     }
-    Duration wait =
-        config
-            .get(Settings.FIRST_RETRY)
-            .multipliedBy(1L << Math.min(20, failures.size() - threshold));
+    Duration wait = rules.first().multipliedBy(1L << Math.min(20, failures.size() - threshold));
     Instant until = end(last).plus(Collections.min(List.of(wait, longest)));
     return Optional.of(new Suspension(last, Optional.of(until)))
         .filter(found -> now.isBefore(until));
+  }
+
+  /** The last cleaning that let the metastore forget all the table's aborts up to its write id. */
+  public Optional<QueueEntry> lastFullSweep() {
+    return verdicts()
+        .filter(entry -> entry.state() == QueueEntry.State.SUCCEEDED)
+        .filter(entry -> entry.note().cleaning() == Note.Cleaning.SWEPT)
+        .findFirst();
+  }
+
+  /** When the last of a run of requests ended that were all for aborts, and all left some. */
+  public Optional<Instant> lastOfFutileSweeps() {
+    // The metastore keeps three successes, so a longer run cannot be seen.
+    int run = 3;
+    List<QueueEntry> futile =
+        verdicts()
+            .limit(run)
+            .filter(
+                entry ->
+                    entry.origin() == Origin.ABORTS && entry.note().equals(Note.NOTHING_MERGED))
+            .toList();
+    return futile.size() == run ? futile.get(0).times().ended() : Optional.empty();
   }
 
   private static Instant end(QueueEntry entry) {
@@ -71,18 +95,15 @@ public record History(List<QueueEntry> entries) {
   /** The entries that say whether the target can be compacted, newest first. */
   private Stream<QueueEntry> verdicts() {
     return entries.stream()
-        .filter(e -> !Messages.isSkipped(e) || e.initiator().orElse("").endsWith(Identity.MANUAL))
-        .filter(e -> !Messages.isHandedBack(e) && !Messages.isAborted(e))
+        .filter(e -> !e.endedAs(Ending.SKIPPED) || e.origin() == Origin.MANUAL)
+        .filter(e -> !e.endedAs(Ending.HANDED_BACK) && !e.endedAs(Ending.ABORTED))
         .filter(e -> e.state() != QueueEntry.State.DID_NOT_INITIATE)
-        .filter(e -> e.request().type().isPresent())
+        .filter(e -> e.kind() == QueueEntry.Kind.COMPACTION)
         .sorted(Comparator.comparingLong(QueueEntry::id).reversed());
   }
 
   /** A refusal counts, or the initiator would ask for the impossible on every pass. */
   private static boolean isFailure(QueueEntry entry) {
-    return entry.state() == QueueEntry.State.FAILED
-        || (entry.state() == QueueEntry.State.REFUSED
-            && !Messages.isSkipped(entry)
-            && !Messages.isLeftUncleaned(entry));
+    return entry.endedAs(Ending.FAILED) || entry.endedAs(Ending.REFUSED);
   }
 }

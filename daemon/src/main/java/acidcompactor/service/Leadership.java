@@ -1,13 +1,15 @@
 package acidcompactor.service;
 
-import acidcompactor.config.Settings;
+import acidcompactor.metastore.Identity;
 import acidcompactor.metastore.Leases;
+import acidcompactor.metastore.Metastore;
 import acidcompactor.metastore.MetastoreException;
 import acidcompactor.metrics.Level;
 import acidcompactor.metrics.Metrics;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -23,37 +25,34 @@ public final class Leadership {
   private final String name;
   private final String agent;
   private final Leases leases;
-  private final Silence silence;
+  private final HeartbeatWatch holdersWatch;
   private final Metrics metrics;
   private volatile OptionalLong lease = OptionalLong.empty();
   private boolean resigned;
 
-  public Leadership(Services services, Role role) {
+  public Leadership(
+      Role role, Leases leases, Identity identity, HeartbeatWatch holdersWatch, Metrics metrics) {
     this.role = role;
     this.name = lockName(role);
-    this.agent = services.identity().agent(role.toString());
-    this.leases = services.metastore().leases();
-    this.silence = new Silence(services);
-    this.metrics = services.metrics();
+    this.agent = identity.agent(role.toString());
+    this.leases = leases;
+    this.holdersWatch = holdersWatch;
+    this.metrics = metrics;
   }
 
   private static String lockName(Role role) {
     return "leader-" + role;
   }
 
-  /** Whether any daemon seems to play a role. The metastore's clock may differ from ours. */
-  public static boolean isHeld(Services services, Role role) throws MetastoreException {
-    Instant longAgo =
-        services
-            .clock()
-            .instant()
-            .minus(services.config().get(Settings.LEASE_TIMEOUT))
-            .minus(Duration.ofMinutes(5));
-    return services.metastore().leases().holders(lockName(role)).stream()
+  /** Whether any daemon has renewed the lease of a role lately. */
+  public static boolean isHeld(Role role, Metastore metastore, Identity identity, Duration timeout)
+      throws MetastoreException {
+    List<Leases.Holder> holders = metastore.leases().holders(lockName(role));
+    Instant longAgo = metastore.now().minus(timeout);
+    return holders.stream()
         .anyMatch(
             holder ->
-                holder.lastHeartbeat().isAfter(longAgo)
-                    && !services.identity().knowsToBeDead(holder.agent()));
+                holder.lastHeartbeat().isAfter(longAgo) && !identity.knowsToBeDead(holder.agent()));
   }
 
   public Role role() {
@@ -80,10 +79,10 @@ public final class Leadership {
       return lease.isPresent();
     }
     List<Leases.Holder> holders = leases.holders(name);
-    silence.forgetAllBut(holders.stream().map(Leases.Holder::id));
+    holdersWatch.forgetAllBut(holders.stream().map(Leases.Holder::id));
     boolean free = true;
     for (Leases.Holder holder : holders) {
-      if (silence.isDead(holder.id(), holder.agent(), holder.lastHeartbeat())) {
+      if (holdersWatch.isDead(holder.id(), holder.agent(), Optional.of(holder.lastHeartbeat()))) {
         leases.release(holder.id());
       } else {
         free = false;

@@ -3,10 +3,13 @@ package acidcompactor.service;
 import acidcompactor.metastore.Catalog;
 import acidcompactor.metastore.Partition;
 import acidcompactor.metastore.PartitionNames;
+import acidcompactor.metastore.Request;
+import acidcompactor.metastore.RequestType;
 import acidcompactor.metastore.Table;
 import acidcompactor.metastore.TableName;
 import acidcompactor.metastore.Target;
 import acidcompactor.model.CompactionException;
+import acidcompactor.model.CompactionType;
 import java.io.IOException;
 import java.util.Comparator;
 import java.util.List;
@@ -17,7 +20,18 @@ import java.util.Set;
 public final class Lookup {
   private Lookup() {}
 
-  public static CompactionException rebalance() {
+  /** Fails for the types of request that we do not serve. */
+  public static CompactionType compactionType(Request request) throws CompactionException {
+    return request.type().compaction().orElseThrow(() -> unsupported(request.type()));
+  }
+
+  public static CompactionException unsupported(RequestType type) {
+    if (type != RequestType.REBALANCE) {
+      return CompactionException.refused(
+          "A request of the type "
+              + type
+              + " is not for an ACID table. Send it to a pool that Hive's own workers serve.");
+    }
     return CompactionException.refused(
         "REBALANCE is refused: it gives rows new ids, which acid-compactor never does. Send it to"
             + " one of Hive's own workers: set hive.compactor.worker.NAME.threads in HiveServer2"

@@ -1,7 +1,9 @@
 package acidcompactor.service;
 
+import acidcompactor.metrics.Metrics;
 import java.io.IOException;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import org.slf4j.Logger;
@@ -12,7 +14,8 @@ public final class Loop {
   private static final Logger LOG = LoggerFactory.getLogger(Loop.class);
 
   private final String name;
-  private final Services services;
+  private final Metrics metrics;
+  private final InstantSource clock;
   private final AtomicReference<String> lastFailure = new AtomicReference<>("");
   private volatile long lastEnd = System.nanoTime();
   private volatile boolean hasSucceeded;
@@ -21,9 +24,10 @@ public final class Loop {
     void run() throws IOException;
   }
 
-  public Loop(String name, Services services) {
+  public Loop(String name, Metrics metrics, InstantSource clock) {
     this.name = name;
-    this.services = services;
+    this.metrics = metrics;
+    this.clock = clock;
   }
 
   /** Returns whether the step succeeded. */
@@ -31,13 +35,13 @@ public final class Loop {
     try {
       step.run();
       hasSucceeded = true;
-      services.metrics().loopSucceeded(name, services.clock().instant());
+      metrics.loopSucceeded(name, clock.instant());
       if (!lastFailure.getAndSet("").isEmpty()) {
         LOG.info("The {} is working again.", name);
       }
       return true;
     } catch (IOException | RuntimeException | OutOfMemoryError e) {
-      services.metrics().loopFailed(name);
+      metrics.loopFailed(name);
       String why = Failures.sentence(e);
       if (!why.equals(lastFailure.getAndSet(why))) {
         LOG.error("The {} will try again. {}", name, why, e instanceof IOException ? null : e);

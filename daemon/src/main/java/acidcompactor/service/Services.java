@@ -4,33 +4,40 @@ import acidcompactor.config.Config;
 import acidcompactor.config.Settings;
 import acidcompactor.metastore.Identity;
 import acidcompactor.metastore.Metastore;
-import acidcompactor.metastore.MetastoreException;
-import acidcompactor.metastore.Partition;
-import acidcompactor.metastore.TableName;
 import acidcompactor.metrics.Metrics;
-import acidcompactor.model.Snapshot;
-import acidcompactor.model.Txns;
 import acidcompactor.storage.FileSystems;
-import acidcompactor.storage.Location;
-import java.io.IOException;
-import java.time.Clock;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.Collections;
 import java.util.List;
-import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.security.AccessControlException;
 
-/** The world, as every role gets it. */
+/**
+ * What one process is connected to. Only its commands and the daemon's wiring see this; a role is
+ * given the parts that it uses.
+ *
+ * @param clock the time of day, for windows and reports
+ * @param steadyClock for how long this process has waited. What the metastore has stamped is
+ *     compared with {@link Metastore#now} instead.
+ */
 public record Services(
     Metastore metastore,
     FileSystems fileSystems,
     Config config,
-    Clock clock,
+    InstantSource clock,
+    InstantSource steadyClock,
     Metrics metrics,
     Identity identity) {
 
-  public Services with(FileSystems other) {
-    return new Services(metastore, other, config, clock, metrics, identity);
+  public Warehouse warehouse() {
+    return new Warehouse(metastore, fileSystems);
+  }
+
+  public Policies policies() {
+    return new Policies(config, metastore);
+  }
+
+  public HeartbeatWatch newHeartbeatWatch() {
+    return new HeartbeatWatch(identity, steadyClock, config.get(Settings.LEASE_TIMEOUT));
   }
 
   /** Often enough that several heartbeats can be missed. */
@@ -38,28 +45,5 @@ public record Services(
     return Collections.min(
             List.of(config.get(Settings.TXN_TIMEOUT), config.get(Settings.LEASE_TIMEOUT)))
         .dividedBy(6);
-  }
-
-  public Location locate(Partition partition) throws IOException {
-    return locate(partition.target().table(), new Path(partition.storage().location()));
-  }
-
-  public Location locate(TableName table, Path path) throws IOException {
-    try {
-      return fileSystems.locate(path);
-    } catch (AccessControlException e) {
-      return fileSystems
-          .as(metastore.catalog().table(table).orElseThrow(() -> e).owner())
-          .locate(path);
-    }
-  }
-
-  /** A table's settled snapshot, as of now. */
-  public Snapshot snapshot(TableName table) throws MetastoreException {
-    return snapshot(table, metastore.transactions().snapshot());
-  }
-
-  public Snapshot snapshot(TableName table, Txns txns) throws MetastoreException {
-    return Snapshot.settled(metastore.transactions().writeIds(table, txns), txns);
   }
 }

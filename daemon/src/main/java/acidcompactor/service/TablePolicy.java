@@ -4,30 +4,32 @@ import acidcompactor.config.Config;
 import acidcompactor.config.Setting;
 import acidcompactor.config.Settings;
 import acidcompactor.mapreduce.JobSettings;
+import acidcompactor.metastore.Catalog;
 import acidcompactor.metastore.Features;
 import acidcompactor.metastore.HiveProperties;
-import acidcompactor.metastore.MetastoreException;
+import acidcompactor.metastore.Origin;
 import acidcompactor.metastore.Partition;
 import acidcompactor.metastore.Request;
 import acidcompactor.metastore.Table;
 import acidcompactor.model.CompactionException;
-import acidcompactor.model.CompactionType;
 import acidcompactor.model.Listing;
+import acidcompactor.model.Receipt;
 import acidcompactor.model.Snapshot;
 import acidcompactor.model.TableKind;
+import acidcompactor.model.Verification;
 import acidcompactor.orc.OrcProperties;
 import acidcompactor.orc.OutputFormat;
 import acidcompactor.plan.Plan;
-import acidcompactor.plan.Planner;
+import acidcompactor.plan.Purpose;
+import acidcompactor.plan.ReaderRules;
 import acidcompactor.plan.Selection;
 import acidcompactor.plan.Thresholds;
+import acidcompactor.run.Job;
 import acidcompactor.run.Publication;
 import acidcompactor.run.TableFormat;
-import acidcompactor.run.Verification;
 import acidcompactor.storage.Location;
 import acidcompactor.storage.ObjectStores;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -37,12 +39,45 @@ public record TablePolicy(
     Config config, Features features, Table table, Map<String, String> database) {
   private static final String OVERRIDE = "tblprops.";
 
-  public static TablePolicy of(Services services, Table table) throws MetastoreException {
-    return new TablePolicy(
-        services.config(),
-        services.metastore().features(),
-        table,
-        services.metastore().catalog().databaseProperties(table.name().database()));
+  public TableKind kind() {
+    return table.kind().orElseThrow();
+  }
+
+  /** Whether the site lets tables of its kind be compacted at all. */
+  public boolean allowsCompaction() {
+    return kind() == TableKind.FULL_ACID || config.get(Settings.COMPACT_INSERT_ONLY);
+  }
+
+  /** Whether anything may be rewritten that no person has asked for. */
+  public boolean allowsAutomaticRewrites() {
+    return allowsCompaction() && allowsAutoCompaction();
+  }
+
+  /** The switches are read when a request runs, as a retry has lost the request's properties. */
+  public Purpose purpose(Request request, Origin origin) throws CompactionException {
+    boolean forAborts = origin == Origin.ABORTS || request.isForAbortsOnly();
+    if (origin == Origin.MANUAL && !forAborts) {
+      if (!allowsCompaction()) {
+        throw CompactionException.refused(
+            "%s is insert-only, and %s is false. Set that to true to compact it."
+                .formatted(table.name(), Settings.COMPACT_INSERT_ONLY.key()));
+      }
+      return Purpose.COMPACT;
+    }
+    if (!allowsAutomaticRewrites()) {
+      return Purpose.CLEAN;
+    }
+    return forAborts ? Purpose.REMOVE_ABORTS : Purpose.COMPACT;
+  }
+
+  public boolean gathersStatistics() {
+    return config.get(Settings.GATHER_STATS);
+  }
+
+  /** Whether Hive answers count(*) from a partition's statistics. Hive 3.1 never does. */
+  public boolean answersFromStatistics(Partition partition) {
+    return features.transactionalStatistics()
+        && partition.properties().containsKey(Catalog.STATISTICS_ARE_ACCURATE);
   }
 
   /** The database's value, true or false, overrides the table's. */
@@ -68,31 +103,38 @@ public record TablePolicy(
   }
 
   public Selection select(Listing listing, Snapshot snapshot) {
-    Map<String, String> properties = new HashMap<>(config.formatDefaults());
-    properties.putAll(table.properties());
-    return TableFormat.select(listing, snapshot, table.kind().orElseThrow(), properties);
+    return TableFormat.select(listing, snapshot, kind(), formatProperties());
   }
 
-  /** Plans a request for the readers that this table has. */
-  public Plan plan(
-      CompactionType requested, Selection selection, Snapshot snapshot, boolean abortsOnly) {
-    boolean singleRename = config.get(Settings.SINGLE_RENAME) || !features.suffixes();
-    Plan plan =
-        abortsOnly
-            ? Planner.planForAborts(requested, selection, snapshot, singleRename)
-            : Planner.plan(requested, selection, snapshot, singleRename);
-    if (plan.action() != Plan.Action.MINOR
-        || features.suffixes()
-        || table.kind().orElseThrow() == TableKind.FULL_ACID) {
-      return plan;
-    }
-    Plan major = Planner.plan(CompactionType.MAJOR, selection, snapshot, true);
-    return new Plan(
-        major.action(),
-        major.inputs(),
-        List.of(
-            "Major instead of minor: an older snapshot would read later rows from a merged delta.",
-            major.explanation()));
+  /** The table's properties and its SerDe's, over the site's defaults. */
+  Map<String, String> formatProperties() {
+    Map<String, String> properties = new HashMap<>(config.formatDefaults());
+    properties.putAll(table.storage().serdeProperties());
+    properties.putAll(table.properties());
+    return properties;
+  }
+
+  ReaderRules readers() {
+    return new ReaderRules(
+        config.get(Settings.SINGLE_RENAME) || !features.suffixes(),
+        !features.suffixes() && kind() == TableKind.INSERT_ONLY);
+  }
+
+  /** The work of carrying out a plan. */
+  public Job job(
+      Plan plan,
+      Location location,
+      Partition partition,
+      Request request,
+      Optional<Receipt.Origin> origin)
+      throws CompactionException {
+    return new Job(
+        location,
+        format(partition, request),
+        plan,
+        verification(request),
+        origin,
+        publication(location));
   }
 
   public Publication publication(Location location) {
@@ -155,7 +197,7 @@ public record TablePolicy(
     }
     verification(request);
     runner(request);
-    if (table.kind().orElseThrow() == TableKind.FULL_ACID) {
+    if (kind() == TableKind.FULL_ACID) {
       TableFormat format = format(Partition.wholeOf(table), request);
       OutputFormat.of(
           format.columns().orElseThrow(), true, new OrcProperties(format.properties()), Set.of());

@@ -32,6 +32,7 @@ public final class ExplanationJson {
         .with("location", part.location())
         .with("due", part.due())
         .with("verdict", part.verdict())
+        .with("error", part.error())
         .withEach(
             "thresholds",
             part.measures(),

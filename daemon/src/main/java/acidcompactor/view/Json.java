@@ -1,6 +1,8 @@
 package acidcompactor.view;
 
 import acidcompactor.metastore.Target;
+import acidcompactor.model.TxnId;
+import acidcompactor.model.WriteId;
 import com.google.gson.GsonBuilder;
 import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
@@ -61,6 +63,12 @@ public final class Json {
     }
     if (value instanceof Json nested) {
       return nested.object;
+    }
+    if (value instanceof TxnId txn) {
+      return new JsonPrimitive(txn.value());
+    }
+    if (value instanceof WriteId write) {
+      return new JsonPrimitive(write.value());
     }
     if (value instanceof Number number) {
       return new JsonPrimitive(number);

@@ -3,7 +3,6 @@ package acidcompactor.view;
 import acidcompactor.metastore.QueueEntry;
 import acidcompactor.metastore.Transaction;
 import acidcompactor.model.Secrets;
-import acidcompactor.service.Messages;
 import acidcompactor.service.Suspension;
 import acidcompactor.service.cleaner.Blocker;
 import acidcompactor.service.initiator.Backlog;
@@ -21,11 +20,11 @@ public final class QueueJson {
     return Json.object()
         .with("id", entry.id())
         .with(entry.target())
-        .with("type", entry.request().typeName())
+        .with("type", entry.request().type())
         .with("state", entry.state())
-        .with("status", Messages.status(entry))
-        .with("percent", Messages.percent(entry))
-        .with("application", Messages.application(entry))
+        .with("status", entry.status())
+        .with("percent", entry.percent())
+        .with("application", entry.note().application())
         .with("pool", entry.request().pool())
         .with("initiator", entry.initiator())
         .with("worker", entry.worker())

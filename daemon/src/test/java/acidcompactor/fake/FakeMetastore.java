@@ -8,28 +8,34 @@ import acidcompactor.metastore.Metastore;
 import acidcompactor.metastore.MetastoreException;
 import acidcompactor.metastore.Partition;
 import acidcompactor.metastore.Request;
+import acidcompactor.metastore.RequestType;
 import acidcompactor.metastore.Storage;
 import acidcompactor.metastore.Table;
 import acidcompactor.metastore.TableName;
 import acidcompactor.metastore.Target;
-import acidcompactor.model.CompactionType;
+import acidcompactor.model.TableIdentity;
+import acidcompactor.model.WriteId;
 import acidcompactor.model.WriteIds;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.function.Predicate;
 
 /** A metastore in memory, with unpartitioned tables. {@code MetastoreContract} keeps it honest. */
 public final class FakeMetastore implements Metastore, Catalog {
   private final FakeTransactions transactions;
   private final FakeQueue queue;
+  private final Clock clock;
   private final Map<TableName, Table> tables = new LinkedHashMap<>();
 
   public FakeMetastore(Clock clock) {
+    this.clock = clock;
     transactions = new FakeTransactions(clock);
     queue = new FakeQueue(clock, transactions);
   }
@@ -52,13 +58,13 @@ public final class FakeMetastore implements Metastore, Catalog {
         table,
         new Table(
             table,
-            tables.size() + 1L,
+            new TableIdentity(OptionalLong.of(tables.size() + 1L), clock.instant()),
             "owner",
             List.of(new Table.Column("id", "bigint"), new Table.Column("text", "string")),
             List.of(),
             new Storage(location, orc + "OrcInputFormat", orc + "OrcSerde", Map.of(), 0, List.of()),
             all,
-            0));
+            new WriteId(0)));
     return table;
   }
 
@@ -66,9 +72,8 @@ public final class FakeMetastore implements Metastore, Catalog {
   public void request(TableName table) throws MetastoreException {
     queue()
         .submit(
-            new Request(
-                Target.of(table), Optional.of(CompactionType.MAJOR), Optional.empty(), Map.of()),
-            "test");
+            new Request(Target.of(table), RequestType.MAJOR, Optional.empty(), Map.of()),
+            "test-manual");
   }
 
   /** Empties a queue that has no live entry. */
@@ -104,6 +109,11 @@ public final class FakeMetastore implements Metastore, Catalog {
   @Override
   public Features features() {
     return Features.HIVE_4;
+  }
+
+  @Override
+  public Instant now() {
+    return clock.instant();
   }
 
   @Override

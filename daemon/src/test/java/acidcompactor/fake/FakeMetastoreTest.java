@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import acidcompactor.metastore.Metastore;
 import acidcompactor.metastore.TableName;
+import acidcompactor.model.TxnId;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;
@@ -22,17 +23,17 @@ class FakeMetastoreTest implements MetastoreContract {
   }
 
   @Override
-  public long beginWrite(TableName table) {
+  public TxnId beginWrite(TableName table) {
     return metastore.transactions().beginWrite(table);
   }
 
   @Override
-  public void commitWrite(long txn) throws IOException {
+  public void commitWrite(TxnId txn) throws IOException {
     metastore.transactions().commit(txn);
   }
 
   @Override
-  public void awaitForgotten(long txn) {
+  public void awaitForgotten(TxnId txn) {
     assertThat(metastore.transactions().snapshot().isAborted(txn)).isFalse();
   }
 }

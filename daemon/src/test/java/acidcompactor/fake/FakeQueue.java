@@ -1,12 +1,17 @@
 package acidcompactor.fake;
 
 import acidcompactor.metastore.CompactionQueue;
+import acidcompactor.metastore.Ending;
 import acidcompactor.metastore.MetastoreException;
+import acidcompactor.metastore.Note;
+import acidcompactor.metastore.Origin;
 import acidcompactor.metastore.QueueEntry;
 import acidcompactor.metastore.QueueEntry.State;
 import acidcompactor.metastore.Request;
 import acidcompactor.metastore.TableName;
 import acidcompactor.model.DirectoryName;
+import acidcompactor.model.TxnId;
+import acidcompactor.model.WriteId;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -29,8 +34,8 @@ final class FakeQueue implements CompactionQueue {
     String worker;
     Instant started;
     Instant ended;
-    long txn;
-    long highestWriteId;
+    TxnId txn;
+    WriteId highestWriteId = new WriteId(0);
     QueueEntry.Commit commit;
     String message;
     String note;
@@ -48,13 +53,15 @@ final class FakeQueue implements CompactionQueue {
           Optional.ofNullable(worker),
           started != null,
           Optional.ofNullable(initiator),
+          Origin.of(Optional.ofNullable(initiator)),
           new QueueEntry.Times(
               Optional.of(enqueued), Optional.ofNullable(started), Optional.ofNullable(ended)),
-          txn == 0 ? OptionalLong.empty() : OptionalLong.of(txn),
+          Optional.ofNullable(txn),
           highestWriteId,
           Optional.ofNullable(commit),
+          Ending.of(state, Optional.ofNullable(message)),
           Optional.ofNullable(message),
-          Optional.ofNullable(note));
+          Note.parse(Optional.ofNullable(note)));
     }
   }
 
@@ -64,12 +71,12 @@ final class FakeQueue implements CompactionQueue {
     transactions.onCommit(
         txn ->
             rows.stream()
-                .filter(row -> row.txn == txn && row.ended == null)
+                .filter(row -> txn.equals(row.txn) && row.ended == null)
                 .forEach(
                     row ->
                         row.commit =
                             new QueueEntry.Commit(
-                                clock.instant(), transactions.snapshot().highWatermark())));
+                                clock.instant(), transactions.snapshot().last())));
   }
 
   void clear() {
@@ -88,7 +95,7 @@ final class FakeQueue implements CompactionQueue {
     return row;
   }
 
-  private void end(Row row, State state, String message) {
+  private void close(Row row, State state, String message) {
     row.state = state;
     row.message = message;
     row.ended = clock.instant();
@@ -103,7 +110,8 @@ final class FakeQueue implements CompactionQueue {
         .anyMatch(
             row ->
                 row.state.isPending()
-                    || (row.state == State.READY_FOR_CLEANING && row.highestWriteId == high))) {
+                    || (row.state == State.READY_FOR_CLEANING
+                        && row.highestWriteId.value() == high))) {
       return OptionalLong.empty();
     }
     rows.add(new Row(request));
@@ -136,14 +144,14 @@ final class FakeQueue implements CompactionQueue {
     Row row = rows.get((int) id - 1);
     boolean waiting = row.state == State.INITIATED;
     if (waiting) {
-      end(row, State.ABORTED, null);
+      close(row, State.ABORTED, null);
     }
     return waiting;
   }
 
   @Override
-  public void note(Claim claim, String text) {
-    rows.get((int) claim.id() - 1).note = text;
+  public void note(Claim claim, Note note) {
+    rows.get((int) claim.id() - 1).note = note.text();
   }
 
   @Override
@@ -162,10 +170,11 @@ final class FakeQueue implements CompactionQueue {
   }
 
   @Override
-  public void recordStart(Claim claim, long txn, long highestWriteId) throws MetastoreException {
+  public void recordStart(Claim claim, TxnId txn, WriteId highestWriteId)
+      throws MetastoreException {
     live(claim).txn = txn;
     live(claim).highestWriteId = highestWriteId;
-    transactions.record(txn, claim.target(), highestWriteId);
+    transactions.record(txn, claim.target(), highestWriteId.value());
   }
 
   @Override
@@ -175,28 +184,23 @@ final class FakeQueue implements CompactionQueue {
   }
 
   @Override
-  public void markFailed(Claim claim, String message) throws MetastoreException {
-    end(live(claim), State.FAILED, message);
+  public void end(Claim claim, Ending ending, String why) throws MetastoreException {
+    close(live(claim), ending.state(), ending.message(why));
   }
 
   @Override
-  public void markRefused(Claim claim, String message) throws MetastoreException {
-    end(live(claim), State.REFUSED, message);
-  }
-
-  @Override
-  public void markCleaned(Claim claim, long forgetUpTo) {
+  public void markCleaned(Claim claim, Optional<WriteId> forgetUpTo) {
     Row row = rows.get((int) claim.id() - 1);
     if (row.ended == null) {
-      end(row, State.SUCCEEDED, null);
+      close(row, State.SUCCEEDED, null);
     }
-    forgetAborts(claim, forgetUpTo);
+    forgetUpTo.ifPresent(upTo -> forgetAborts(claim, upTo));
   }
 
   @Override
-  public void forgetAborts(Claim claim, long upTo) {
-    if (upTo > 0) {
-      transactions.forgetAborts(claim.target(), upTo);
+  public void forgetAborts(Claim claim, WriteId upTo) {
+    if (upTo.value() > 0) {
+      transactions.forgetAborts(claim.target(), upTo.value());
     }
   }
 }

@@ -8,6 +8,7 @@ import acidcompactor.metastore.Target;
 import acidcompactor.metastore.Transaction;
 import acidcompactor.metastore.Transactions;
 import acidcompactor.model.IdSet;
+import acidcompactor.model.TxnId;
 import acidcompactor.model.Txns;
 import acidcompactor.model.WriteIds;
 import java.time.Clock;
@@ -23,40 +24,40 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.locks.Lock;
-import java.util.function.LongConsumer;
+import java.util.function.Consumer;
 import java.util.stream.LongStream;
 
 /** HMS's transactions and locks in memory. It forgets an abort the moment that HMS could. */
 public final class FakeTransactions implements Transactions, Leases {
   private final Clock clock;
-  private final Map<Long, Transaction> live = new TreeMap<>();
-  private final Set<Long> compactions = new HashSet<>();
+  private final Map<TxnId, Transaction> live = new TreeMap<>();
+  private final Set<TxnId> compactions = new HashSet<>();
   private final List<Component> components = new ArrayList<>();
-  private final Map<TableName, List<Long>> writers = new HashMap<>();
+  private final Map<TableName, List<TxnId>> writers = new HashMap<>();
   private final Map<Long, FakeLock> locks = new TreeMap<>();
-  private LongConsumer onCommit = txn -> {};
+  private Consumer<TxnId> onCommit = txn -> {};
   private long lastTxn;
   private long lastLock;
 
-  private record Component(long txn, Target target, long writeId) {}
+  private record Component(TxnId txn, Target target, long writeId) {}
 
   private record FakeLock(
-      long txn, String name, Optional<TableName> table, String agent, Instant beat) {}
+      Optional<TxnId> txn, String name, Optional<TableName> table, String agent, Instant beat) {}
 
   FakeTransactions(Clock clock) {
     this.clock = clock;
   }
 
-  public long open(String user) {
-    live.put(
-        ++lastTxn, new Transaction(lastTxn, false, user, "host", clock.instant(), clock.instant()));
-    return lastTxn;
+  public TxnId open(String user) {
+    TxnId txn = new TxnId(++lastTxn);
+    live.put(txn, new Transaction(txn, false, user, "host", clock.instant(), clock.instant()));
+    return txn;
   }
 
   /** Opens a transaction that has the table's next write id. */
-  public long beginWrite(TableName table) {
-    long txn = open("ingest");
-    List<Long> txns = writers.computeIfAbsent(table, unused -> new ArrayList<>());
+  public TxnId beginWrite(TableName table) {
+    TxnId txn = open("ingest");
+    List<TxnId> txns = writers.computeIfAbsent(table, unused -> new ArrayList<>());
     txns.add(txn);
     record(txn, Target.of(table), txns.size());
     share(txn, table);
@@ -64,19 +65,20 @@ public final class FakeTransactions implements Transactions, Leases {
   }
 
   /** Takes the lock of a statement that reads or writes the table. */
-  public void share(long txn, TableName table) {
+  public void share(TxnId txn, TableName table) {
     locks.put(
-        ++lastLock, new FakeLock(txn, "shared-" + txn, Optional.of(table), "", clock.instant()));
+        ++lastLock,
+        new FakeLock(Optional.of(txn), "shared-" + txn, Optional.of(table), "", clock.instant()));
   }
 
   /** What HMS's housekeeping does to clients that have stopped beating. */
   public void timeOutCompactions() throws MetastoreException {
-    for (long txn : List.copyOf(compactions)) {
+    for (TxnId txn : List.copyOf(compactions)) {
       abort(txn);
     }
   }
 
-  void record(long txn, Target target, long writeId) {
+  void record(TxnId txn, Target target, long writeId) {
     components.add(new Component(txn, target, writeId));
   }
 
@@ -90,22 +92,25 @@ public final class FakeTransactions implements Transactions, Leases {
     purge();
   }
 
-  void onCommit(LongConsumer listener) {
+  void onCommit(Consumer<TxnId> listener) {
     onCommit = listener;
   }
 
   private void purge() {
-    live.values().removeIf(t -> t.aborted() && components.stream().noneMatch(c -> c.txn == t.id()));
+    live.values()
+        .removeIf(t -> t.aborted() && components.stream().noneMatch(c -> c.txn.equals(t.id())));
   }
 
-  private boolean isOpen(long txn) {
+  private boolean isOpen(TxnId txn) {
     return live.containsKey(txn) && !live.get(txn).aborted();
   }
 
   @Override
   public Txns snapshot() {
-    IdSet all = IdSet.of(live.keySet());
-    return new Txns(lastTxn, all.filter(this::isOpen), all.filter(txn -> !isOpen(txn)));
+    IdSet all = IdSet.of(live.keySet().stream().map(TxnId::value).toList());
+    return new Txns(lastTxn, all, all)
+        .withOpenOnly(this::isOpen)
+        .withAbortedOnly(txn -> !isOpen(txn));
   }
 
   @Override
@@ -115,8 +120,8 @@ public final class FakeTransactions implements Transactions, Leases {
 
   @Override
   public WriteIds writeIds(TableName table, Txns txns) {
-    List<Long> owners = writers.getOrDefault(table, List.of());
-    long high = owners.stream().filter(txn -> txn <= txns.highWatermark()).count();
+    List<TxnId> owners = writers.getOrDefault(table, List.of());
+    long high = owners.stream().filter(txn -> !txn.isAfter(txns.last())).count();
     IdSet ids = IdSet.of(LongStream.rangeClosed(1, high).boxed().toList());
     return new WriteIds(
         high,
@@ -132,19 +137,25 @@ public final class FakeTransactions implements Transactions, Leases {
   }
 
   @Override
-  public long openCompaction(String agent) {
-    compactions.add(open("compactor"));
-    return lastTxn;
+  public TxnId openCompaction(String agent) {
+    TxnId txn = open("compactor");
+    compactions.add(txn);
+    return txn;
   }
 
   @Override
-  public Lock lockForCompaction(long txn, Target target, String agent) throws MetastoreException {
+  public Lock lockForCompaction(TxnId txn, Target target, String agent) throws MetastoreException {
     if (!isOpen(txn)) {
       throw FakeMetastore.refusal("transaction " + txn + " has ended");
     }
     locks.put(
         ++lastLock,
-        new FakeLock(txn, target.toString(), Optional.of(target.table()), agent, clock.instant()));
+        new FakeLock(
+            Optional.of(txn),
+            target.toString(),
+            Optional.of(target.table()),
+            agent,
+            clock.instant()));
     return check(new Lock(lastLock, false));
   }
 
@@ -162,7 +173,7 @@ public final class FakeTransactions implements Transactions, Leases {
                   "ACQUIRED",
                   "SHARED_READ",
                   OptionalLong.empty(),
-                  lock.txn > 0 ? OptionalLong.of(lock.txn) : OptionalLong.empty(),
+                  lock.txn,
                   Optional.of(lock.beat),
                   Optional.empty(),
                   "user",
@@ -181,7 +192,7 @@ public final class FakeTransactions implements Transactions, Leases {
   }
 
   @Override
-  public boolean heartbeat(long txn, Optional<Lock> lock) {
+  public boolean heartbeat(TxnId txn, Optional<Lock> lock) {
     if (isOpen(txn)) {
       Transaction old = live.get(txn);
       live.put(
@@ -191,18 +202,18 @@ public final class FakeTransactions implements Transactions, Leases {
   }
 
   @Override
-  public void commit(long txn) throws MetastoreException {
+  public void commit(TxnId txn) throws MetastoreException {
     if (!isOpen(txn)) {
       throw FakeMetastore.refusal("transaction " + txn + " has ended");
     }
     live.remove(txn);
-    components.removeIf(component -> component.txn == txn);
+    components.removeIf(component -> component.txn.equals(txn));
     end(txn);
     onCommit.accept(txn);
   }
 
   @Override
-  public void abort(long txn) throws MetastoreException {
+  public void abort(TxnId txn) throws MetastoreException {
     Transaction old = live.get(txn);
     if (old == null) {
       throw FakeMetastore.refusal("no transaction " + txn);
@@ -214,9 +225,9 @@ public final class FakeTransactions implements Transactions, Leases {
     purge();
   }
 
-  private void end(long txn) {
+  private void end(TxnId txn) {
     compactions.remove(txn);
-    locks.values().removeIf(lock -> lock.txn == txn);
+    locks.values().removeIf(lock -> lock.txn.equals(Optional.of(txn)));
   }
 
   @Override
@@ -224,7 +235,8 @@ public final class FakeTransactions implements Transactions, Leases {
     if (!holders(name).isEmpty()) {
       return OptionalLong.empty();
     }
-    locks.put(++lastLock, new FakeLock(0, name, Optional.empty(), agent, clock.instant()));
+    locks.put(
+        ++lastLock, new FakeLock(Optional.empty(), name, Optional.empty(), agent, clock.instant()));
     return OptionalLong.of(lastLock);
   }
 

@@ -7,9 +7,12 @@ import acidcompactor.metastore.Leases;
 import acidcompactor.metastore.Metastore;
 import acidcompactor.metastore.MetastoreException;
 import acidcompactor.metastore.Transactions;
+import acidcompactor.model.TxnId;
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
+import java.time.Instant;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 
 /** A metastore whose every call goes through a test's hands. */
@@ -66,7 +69,31 @@ public record Intercepted(Metastore real, Interceptor interceptor) implements Me
   }
 
   @Override
-  public Features features() {
-    return Features.HIVE_4;
+  public Features features() throws MetastoreException {
+    return real.features();
+  }
+
+  @Override
+  public Optional<TxnId> horizon() throws MetastoreException {
+    return whole().horizon();
+  }
+
+  @Override
+  public Instant now() throws MetastoreException {
+    return whole().now();
+  }
+
+  @Override
+  public boolean commitsBoundReaders() throws MetastoreException {
+    return whole().commitsBoundReaders();
+  }
+
+  @Override
+  public void doChores() throws MetastoreException {
+    whole().doChores();
+  }
+
+  private Metastore whole() {
+    return wrap(Metastore.class, real);
   }
 }

@@ -5,17 +5,21 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import acidcompactor.metastore.CompactionQueue;
 import acidcompactor.metastore.CompactionQueue.Claim;
+import acidcompactor.metastore.Ending;
 import acidcompactor.metastore.Leases;
 import acidcompactor.metastore.Metastore;
 import acidcompactor.metastore.MetastoreException;
+import acidcompactor.metastore.Note;
 import acidcompactor.metastore.QueueEntry;
 import acidcompactor.metastore.QueueEntry.State;
 import acidcompactor.metastore.Request;
+import acidcompactor.metastore.RequestType;
 import acidcompactor.metastore.TableName;
 import acidcompactor.metastore.Target;
 import acidcompactor.metastore.Transactions;
-import acidcompactor.model.CompactionType;
+import acidcompactor.model.TxnId;
 import acidcompactor.model.Txns;
+import acidcompactor.model.WriteId;
 import acidcompactor.model.WriteIds;
 import java.io.IOException;
 import java.util.List;
@@ -32,20 +36,19 @@ public interface MetastoreContract {
   TableName newTable() throws Exception;
 
   /** Opens a transaction that has the table's next write id. */
-  long beginWrite(TableName table) throws Exception;
+  TxnId beginWrite(TableName table) throws Exception;
 
-  void commitWrite(long txn) throws Exception;
+  void commitWrite(TxnId txn) throws Exception;
 
   /** Returns once the metastore has dropped an abort that it no longer needs. */
-  void awaitForgotten(long txn) throws Exception;
+  void awaitForgotten(TxnId txn) throws Exception;
 
   private WriteIds writeIds(TableName table) throws IOException {
     return metastore().transactions().writeIds(table, metastore().transactions().snapshot());
   }
 
   private static Request request(TableName table) {
-    return new Request(
-        Target.of(table), Optional.of(CompactionType.MAJOR), Optional.empty(), Map.of("k", "1:v"));
+    return new Request(Target.of(table), RequestType.MAJOR, Optional.empty(), Map.of("k", "1:v"));
   }
 
   private Claim claim(TableName table) throws IOException {
@@ -56,7 +59,7 @@ public interface MetastoreContract {
   @Test
   default void writeIdsFollowTheirTransactionsEvenWhenNoneHasCommitted() throws Exception {
     TableName table = newTable();
-    long[] txns = {beginWrite(table), beginWrite(table), beginWrite(table), beginWrite(table)};
+    TxnId[] txns = {beginWrite(table), beginWrite(table), beginWrite(table), beginWrite(table)};
     metastore().transactions().abort(txns[0]);
     metastore().transactions().abort(txns[2]);
     assertThat(writeIds(table)).isEqualTo(WriteIds.parse("d.t:4:2:2,4:1,3"));
@@ -68,7 +71,7 @@ public interface MetastoreContract {
     assertThat(writeIds(table)).isEqualTo(WriteIds.parse("d.t:4:4:4:1,3"));
     assertThat(metastore().transactions().writeIds(table, before).isCommitted(2)).isFalse();
     assertThat(metastore().transactions().list())
-        .anyMatch(txn -> txn.id() == txns[3] && !txn.aborted() && txn.user().equals("ingest"));
+        .anyMatch(txn -> txn.id().equals(txns[3]) && !txn.aborted() && txn.user().equals("ingest"));
   }
 
   @Test
@@ -86,7 +89,7 @@ public interface MetastoreContract {
     assertThat(entry.claimedByUs()).isTrue();
     assertThat(entry.request().properties()).isIn(Map.of(), claim.request().properties());
 
-    queue.markFailed(claim, "why");
+    queue.end(claim, Ending.FAILED, "why");
     assertThat(queue.of(table))
         .singleElement()
         .matches(e -> e.state() == State.FAILED && e.message().equals(Optional.of("why")));
@@ -100,9 +103,9 @@ public interface MetastoreContract {
     commitWrite(beginWrite(table));
     Claim claim = claim(table);
     Transactions transactions = metastore().transactions();
-    long txn = transactions.openCompaction("worker");
-    metastore().queue().recordStart(claim, txn, 1);
-    long later = transactions.openCompaction("reader");
+    TxnId txn = transactions.openCompaction("worker");
+    metastore().queue().recordStart(claim, txn, new WriteId(1));
+    TxnId later = transactions.openCompaction("reader");
     metastore().queue().markCompacted(claim, List.of());
     assertThat(metastore().queue().submit(request(table), "test")).isEmpty();
     // With suffixes, the output stays hidden until the commit.
@@ -115,29 +118,30 @@ public interface MetastoreContract {
 
     QueueEntry entry = metastore().queue().find(claim.id()).orElseThrow();
     assertThat(entry.state()).isEqualTo(State.READY_FOR_CLEANING);
-    assertThat(entry.highestWriteId()).isEqualTo(1);
+    assertThat(entry.highestWriteId()).isEqualTo(new WriteId(1));
     assertThat(entry.commit().orElseThrow().lastTxn()).isEqualTo(later);
     assertThatThrownBy(() -> transactions.abort(txn)).isInstanceOf(MetastoreException.class);
-    metastore().queue().note(Claim.of(entry), "the cleaner's");
-    assertThat(metastore().queue().find(claim.id()).orElseThrow().note()).contains("the cleaner's");
+    metastore().queue().note(Claim.of(entry), Note.NOTHING_MERGED.with(Note.Cleaning.STUCK));
+    assertThat(metastore().queue().find(claim.id()).orElseThrow().note())
+        .isEqualTo(Note.NOTHING_MERGED.with(Note.Cleaning.STUCK));
   }
 
   @Test
   default void cleaningForgetsAbortsUpToItsBoundOnly() throws Exception {
     TableName table = newTable();
     commitWrite(beginWrite(table));
-    long[] writes = {beginWrite(table), beginWrite(table)};
+    TxnId[] writes = {beginWrite(table), beginWrite(table)};
     Transactions transactions = metastore().transactions();
     transactions.abort(writes[0]);
     transactions.abort(writes[1]);
     Claim claim = claim(table);
-    long compaction = transactions.openCompaction("worker");
-    metastore().queue().recordStart(claim, compaction, 3);
+    TxnId compaction = transactions.openCompaction("worker");
+    metastore().queue().recordStart(claim, compaction, new WriteId(3));
     metastore().queue().markCompacted(claim, List.of());
     transactions.abort(compaction);
 
-    metastore().queue().forgetAborts(claim, 2);
-    metastore().queue().markCleaned(claim, 0);
+    metastore().queue().forgetAborts(claim, new WriteId(2));
+    metastore().queue().markCleaned(claim, Optional.empty());
 
     awaitForgotten(writes[0]);
 
@@ -152,8 +156,8 @@ public interface MetastoreContract {
   default void oneWorkerHoldsAPartitionUntilItsTransactionEnds() throws Exception {
     Target target = Target.of(newTable());
     Transactions transactions = metastore().transactions();
-    long first = transactions.openCompaction("first");
-    long second = transactions.openCompaction("second");
+    TxnId first = transactions.openCompaction("first");
+    TxnId second = transactions.openCompaction("second");
     Transactions.Lock held = transactions.lockForCompaction(first, target, "first");
     Transactions.Lock awaited = transactions.lockForCompaction(second, target, "second");
     assertThat(List.of(held.acquired(), awaited.acquired())).containsExactly(true, false);

@@ -1,19 +1,18 @@
 package acidcompactor.live;
 
-import static acidcompactor.fake.Patience.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import acidcompactor.fake.Intercepted;
 import acidcompactor.metastore.Metastore;
+import acidcompactor.model.TxnId;
 import acidcompactor.sandbox.HiveSession;
 import acidcompactor.service.Role;
-import acidcompactor.service.cleaner.Cleaner;
+import acidcompactor.service.daemon.Roles;
 import acidcompactor.testing.FaultyFileSystem;
 import acidcompactor.testing.OrcFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -26,13 +25,30 @@ class CleanerIT extends LiveHive {
     settings.put("hive.compactor.cleaner.retention.time.seconds", "300");
     compact("major");
 
-    clock = Clock.offset(Clock.systemUTC(), Duration.ofSeconds(200));
+    timeSkipped = Duration.ofSeconds(200);
     clean();
     assertThat(names("")).hasSize(3);
 
-    clock = Clock.offset(Clock.systemUTC(), Duration.ofSeconds(301));
+    timeSkipped = Duration.ofSeconds(301);
     clean();
     assertThat(names("")).containsExactly("base_0000002_v");
+  }
+
+  @Test
+  void theRetentionTimeGoesByTheMetastoresClock() throws IOException {
+    createSmallTable();
+    settings.put("hive.compactor.cleaner.retention.time.seconds", "300");
+    clockError = Duration.ofMinutes(-10);
+    compact("major");
+
+    clockError = Duration.ofMinutes(10);
+    clean();
+    assertThat(names("")).hasSize(3);
+
+    clockError = Duration.ofMinutes(-10);
+    timeSkipped = Duration.ofSeconds(302);
+    clean();
+    assertThat(names("")).hasSize(1);
   }
 
   @Test
@@ -75,7 +91,7 @@ class CleanerIT extends LiveHive {
                 return call.call();
               });
 
-      assertThat(new Cleaner(services(watched)).pass()).isZero();
+      assertThat(new Roles(services(watched)).cleaner().pass()).isZero();
 
       assertThat(looks).hasValueGreaterThanOrEqualTo(3);
     }
@@ -102,7 +118,7 @@ class CleanerIT extends LiveHive {
   void f15ManyAbortsOfDynamicPartitionWritesGoInOnePass() throws Exception {
     hive("create table t (id bigint, text string) partitioned by (p int)" + ACID);
     settings.put("hive.compactor.abortedtxn.threshold", "99");
-    long last = 0;
+    TxnId last = null;
     try (RawMetastore hms = new RawMetastore(sandbox)) {
       for (int id = 1; id <= 100; id++) {
         last = hms.beginWrite(t);
@@ -111,13 +127,12 @@ class CleanerIT extends LiveHive {
         hms.abort(last);
       }
     }
-    long aborted = last;
+    TxnId aborted = last;
 
     assertThat(once(Role.INITIATOR, Role.WORKER, Role.CLEANER)).isZero();
 
     assertThat(List.of(names("p=0"), names("p=1"))).containsOnly(List.of());
-    eventually(
-        "the aborts are forgotten", () -> !metastore.transactions().snapshot().isAborted(aborted));
+    awaitForgotten(aborted);
     hive("insert into t values (7, 'live', 1)");
     assertThat(select("select id from t")).containsExactly("7");
   }
@@ -129,7 +144,7 @@ class CleanerIT extends LiveHive {
         "alter table t set tblproperties ('no_auto_compaction'='true')",
         "insert into t partition (p=1) values (1)",
         "!abort insert into t partition (p=1) values (666)");
-    long aborted = metastore.transactions().snapshot().aborted().stream().max().orElseThrow();
+    TxnId aborted = lastAborted();
     settings.put("hive.compactor.aborted.txn.time.threshold", "0");
     once(Role.INITIATOR, Role.WORKER);
     Path away = Files.move(directory().resolve("p=1"), directory().resolve("_away"));
@@ -142,8 +157,7 @@ class CleanerIT extends LiveHive {
     once(Role.INITIATOR, Role.WORKER, Role.CLEANER);
 
     assertThat(names("p=1")).containsExactly("delta_0000001_0000001_0000");
-    eventually(
-        "the abort is forgotten", () -> !metastore.transactions().snapshot().isAborted(aborted));
+    awaitForgotten(aborted);
   }
 
   @Test

@@ -6,8 +6,9 @@ import acidcompactor.cli.Cli;
 import acidcompactor.doctor.Doctor;
 import acidcompactor.fake.Patience;
 import acidcompactor.metastore.Request;
+import acidcompactor.metastore.RequestType;
 import acidcompactor.metastore.Target;
-import acidcompactor.model.CompactionType;
+import acidcompactor.model.TxnId;
 import acidcompactor.service.Role;
 import acidcompactor.service.daemon.Daemon;
 import acidcompactor.testing.Folders;
@@ -15,7 +16,6 @@ import com.google.gson.JsonObject;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -123,7 +123,7 @@ class CommandsIT extends LiveHive {
     settings.put("hive.compactor.delta.num.threshold", "1");
     long txn;
     try (RawMetastore client = new RawMetastore(sandbox)) {
-      txn = client.beginWrite(t);
+      txn = client.beginWrite(t).value();
     }
     assertThat(cli("explain", t).succeeds().out())
         .contains(
@@ -212,8 +212,7 @@ class CommandsIT extends LiveHive {
     metastore
         .queue()
         .submit(
-            new Request(
-                Target.of(t), Optional.of(CompactionType.MAJOR), Optional.empty(), Map.of()),
+            new Request(Target.of(t), RequestType.MAJOR, Optional.empty(), Map.of()),
             "hms-host-42");
 
     assertThat(cli("doctor").succeeds().out())
@@ -226,8 +225,8 @@ class CommandsIT extends LiveHive {
 
     try (RawMetastore client = new RawMetastore(sandbox);
         Relay down = new Relay(sandbox.metastoreUri())) {
-      long txn = client.beginWrite(t);
-      clock = Clock.offset(clock, Duration.ofHours(2));
+      TxnId txn = client.beginWrite(t);
+      timeSkipped = Duration.ofHours(2);
       fault =
           (operation, path) -> {
             throw new IOException("permission denied on " + path);

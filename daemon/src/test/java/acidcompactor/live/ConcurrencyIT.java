@@ -1,10 +1,10 @@
 package acidcompactor.live;
 
-import static acidcompactor.fake.Patience.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import acidcompactor.metastore.TableName;
+import acidcompactor.model.TxnId;
 import acidcompactor.sandbox.HiveSession;
 import acidcompactor.service.Role;
 import acidcompactor.testing.Folders;
@@ -23,7 +23,7 @@ class ConcurrencyIT extends LiveHive {
       hive("set hive.txn.xlock.write=false", "update t set v = 'winner' where id = 1");
       assertThatThrownBy(() -> loser.execute("!run")).hasMessageContaining("conflict");
     }
-    long aborted = metastore.transactions().snapshot().aborted().stream().max().orElseThrow();
+    TxnId aborted = lastAborted();
     int directories = names("").size();
     settings.put("hive.compactor.aborted.txn.time.threshold", "0");
 
@@ -33,8 +33,7 @@ class ConcurrencyIT extends LiveHive {
         .as("cleaned without a rewrite")
         .hasSize(directories - 2)
         .noneMatch(name -> name.endsWith("_v"));
-    eventually(
-        "the abort is forgotten", () -> !metastore.transactions().snapshot().isAborted(aborted));
+    awaitForgotten(aborted);
     assertThat(select("select * from t")).containsExactly("1\twinner", "2\tb", "3\tc");
   }
 
@@ -62,7 +61,7 @@ class ConcurrencyIT extends LiveHive {
     compact("minor");
     clean();
     String delta = Folders.names(directory()).get(0);
-    long earlier = queue().get(0).txn().orElseThrow() - 1;
+    long earlier = queue().get(0).txn().orElseThrow().value() - 1;
     Folders.copy(
         directory().resolve(delta),
         directory().resolve(delta.replaceAll("\\d+$", "%07d".formatted(earlier))));
@@ -79,7 +78,7 @@ class ConcurrencyIT extends LiveHive {
     createSmallTable();
     hive("create table other (id int)" + ACID);
     try (RawMetastore hms = new RawMetastore(sandbox)) {
-      long txn = hms.beginWrite(new TableName(database, "other"));
+      TxnId txn = hms.beginWrite(new TableName(database, "other"));
       compact("major");
 
       clean();

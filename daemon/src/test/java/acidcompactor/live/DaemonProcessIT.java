@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import acidcompactor.metastore.QueueEntry;
 import acidcompactor.metastore.Request;
+import acidcompactor.metastore.RequestType;
 import acidcompactor.metastore.TableName;
 import acidcompactor.metastore.Target;
-import acidcompactor.model.CompactionType;
 import acidcompactor.testing.Folders;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,8 +18,7 @@ import org.junit.jupiter.api.Test;
 class DaemonProcessIT extends LiveHive {
   private String outcomeOf(String table) throws Exception {
     TableName name = new TableName(database, table);
-    Request request =
-        new Request(Target.of(name), Optional.of(CompactionType.MAJOR), Optional.empty(), Map.of());
+    Request request = new Request(Target.of(name), RequestType.MAJOR, Optional.empty(), Map.of());
     long id = metastore.queue().submit(request, "test").orElseThrow();
     eventually(
         "it has ended", () -> metastore.queue().find(id).orElseThrow().times().ended().isPresent());

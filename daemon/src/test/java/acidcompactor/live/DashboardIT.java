@@ -6,12 +6,15 @@ import acidcompactor.admin.AdminServer;
 import acidcompactor.admin.Scrape;
 import acidcompactor.fake.FakeMetastore;
 import acidcompactor.fake.Patience;
+import acidcompactor.metastore.Ending;
 import acidcompactor.metastore.Request;
+import acidcompactor.metastore.RequestType;
 import acidcompactor.metastore.Target;
-import acidcompactor.model.CompactionType;
+import acidcompactor.model.TxnId;
 import acidcompactor.service.daemon.Daemon;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -68,20 +71,21 @@ class DashboardIT extends LiveHive {
 
       String insert = "insert into t values (1,'" + HOSTILE + "'), (2,'mon'), (3,'tue')";
       hive("create table t (id int) partitioned by (day string)" + ACID, insert, insert);
-      long txn = client.beginWrite(t);
+      TxnId txn = client.beginWrite(t);
       cli("compact", t, "--type", "major", "--wait").succeeds();
       Request pooled =
           new Request(
               new Target(t, Optional.of("day=" + HOSTILE)),
-              Optional.of(CompactionType.MINOR),
+              RequestType.MINOR,
               Optional.of("big"),
               Map.of());
       for (int failures = 0; failures < 2; failures++) {
         metastore.queue().submit(pooled, "test");
         metastore
             .queue()
-            .markFailed(
+            .end(
                 metastore.queue().claim("test", pooled.pool()).orElseThrow(),
+                Ending.FAILED,
                 "Cannot read <img src=x> " + HOSTILE);
       }
       Patience.eventually(
@@ -106,14 +110,14 @@ class DashboardIT extends LiveHive {
 
   @Test
   void pagesThroughTenThousandEntries() throws Exception {
-    FakeMetastore crowded = new FakeMetastore(clock);
+    FakeMetastore crowded = new FakeMetastore(Clock.systemUTC());
     for (int i = 0; i < 10_000; i++) {
       crowded
           .queue()
           .submit(
               new Request(
                   new Target(t, Optional.of("p=" + i)),
-                  Optional.of(CompactionType.MINOR),
+                  RequestType.MINOR,
                   Optional.empty(),
                   Map.of()),
               "test");

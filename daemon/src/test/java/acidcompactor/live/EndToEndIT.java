@@ -1,10 +1,10 @@
 package acidcompactor.live;
 
-import static acidcompactor.fake.Patience.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 
 import acidcompactor.model.IdSet;
+import acidcompactor.model.TxnId;
 import acidcompactor.sandbox.HiveSession;
 import acidcompactor.service.Role;
 import acidcompactor.testing.Folders;
@@ -148,8 +148,7 @@ class EndToEndIT extends LiveHive {
     clean();
 
     assertThat(names("")).containsExactly(output("base_0000002"));
-    eventually(
-        "the aborts are forgotten", () -> !metastore.transactions().snapshot().isAborted(last));
+    awaitForgotten(new TxnId(last));
     assertThat(
             metastore
                 .transactions()

@@ -7,6 +7,7 @@ import acidcompactor.fake.Footprint;
 import acidcompactor.metastore.TableName;
 import acidcompactor.service.Role;
 import acidcompactor.service.daemon.Daemon;
+import java.time.Clock;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
@@ -72,7 +73,7 @@ class EnduranceClusterIT extends OnHdfs {
   /** The denials are the name node's. A real metastore would take half an hour to record them. */
   @Test
   void f21TenThousandDenialsForManyUsersLeaveNothingBehind() throws Exception {
-    FakeMetastore fake = new FakeMetastore(clock);
+    FakeMetastore fake = new FakeMetastore(Clock.systemUTC());
     List<TableName> tables = new ArrayList<>();
     for (int n = 0; n < 200; n++) {
       Path directory = new Path(table(), "" + n);

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import acidcompactor.service.Role;
+import acidcompactor.service.daemon.Roles;
 import acidcompactor.service.initiator.Initiator;
 import acidcompactor.testing.FaultyFileSystem;
 import java.io.IOException;
@@ -298,7 +299,7 @@ class HdfsClusterIT extends OnHdfs {
       hive("insert into t values (" + id + ",'x')");
     }
     settings.put("acid.compactor.verify", "counts");
-    Initiator initiator = new Initiator(services());
+    Initiator initiator = new Roles(services()).initiator();
     List<Long> marks = new ArrayList<>(List.of(cluster.calls()));
     for (Callable<?> step :
         List.<Callable<?>>of(

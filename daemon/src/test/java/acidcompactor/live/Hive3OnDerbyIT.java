@@ -11,4 +11,7 @@ class Hive3OnDerbyIT {
 
   @Nested
   class EndToEndHere extends EndToEndIT {}
+
+  @Nested
+  class OnlyCopyHere extends OnlyCopyIT {}
 }

@@ -8,13 +8,16 @@ import acidcompactor.config.Config;
 import acidcompactor.config.Settings;
 import acidcompactor.fake.ManualClock;
 import acidcompactor.metastore.CompactionQueue;
+import acidcompactor.metastore.Ending;
 import acidcompactor.metastore.Identity;
 import acidcompactor.metastore.Metastore;
 import acidcompactor.metastore.Request;
+import acidcompactor.metastore.RequestType;
 import acidcompactor.metastore.Target;
 import acidcompactor.metastore.Transaction;
 import acidcompactor.metastore.any.AnyMetastore;
-import acidcompactor.model.CompactionType;
+import acidcompactor.model.TxnId;
+import acidcompactor.model.WriteId;
 import acidcompactor.sandbox.HiveVersion;
 import acidcompactor.service.Role;
 import acidcompactor.testing.Folders;
@@ -23,6 +26,7 @@ import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -40,7 +44,7 @@ import org.junit.jupiter.api.Test;
 class Hive3QueueIT extends LiveHive {
 
   private Request request(Target target, Map<String, String> properties) {
-    return new Request(target, Optional.of(CompactionType.MAJOR), Optional.empty(), properties);
+    return new Request(target, RequestType.MAJOR, Optional.empty(), properties);
   }
 
   /** The first column of the first row, or the number of rows changed. */
@@ -69,7 +73,8 @@ class Hive3QueueIT extends LiveHive {
     }
     List<Long> claimed = new CopyOnWriteArrayList<>();
     ExecutorService threads = Executors.newFixedThreadPool(8);
-    try (Metastore other = new AnyMetastore(config(), Identity.ofThisProcess(), clock)) {
+    try (Metastore other =
+        new AnyMetastore(config(), Identity.ofThisProcess(), Clock.systemUTC())) {
       List<Callable<Void>> workers =
           IntStream.range(0, 8)
               .<Callable<Void>>mapToObj(
@@ -79,7 +84,7 @@ class Hive3QueueIT extends LiveHive {
                         for (Optional<CompactionQueue.Claim> claim;
                             (claim = queue.claim("worker-" + n, Optional.empty())).isPresent(); ) {
                           claimed.add(claim.get().id());
-                          queue.markRefused(claim.get(), "Done.");
+                          queue.end(claim.get(), Ending.REFUSED, "Done.");
                         }
                         return null;
                       })
@@ -110,7 +115,7 @@ class Hive3QueueIT extends LiveHive {
 
     assertThatThrownBy(() -> metastore.queue().markCompacted(stale, List.of()))
         .hasMessageContaining("another worker's");
-    metastore.queue().markFailed(fresh, "é'".repeat(3000));
+    metastore.queue().end(fresh, Ending.FAILED, "é'".repeat(3000));
     assertThat(lastMessage()).startsWith("é'é'");
   }
 
@@ -121,18 +126,20 @@ class Hive3QueueIT extends LiveHive {
     try (RawMetastore client = new RawMetastore(sandbox);
         Metastore keeper = new AnyMetastore(config(), Identity.ofThisProcess(), time)) {
       client.commit(client.beginWrite(t));
-      long silent = metastore.transactions().openCompaction("silent");
+      TxnId silent = metastore.transactions().openCompaction("silent");
       long lease = metastore.leases().tryAcquire("chores", "silent").orElseThrow();
-      long alive = client.beginWrite(t);
+      TxnId alive = client.beginWrite(t);
       for (int i = 0; i < 5; i++) {
         metastore.queue().submit(request(Target.of(t), Map.of()), "test");
         metastore
             .queue()
-            .markFailed(
-                metastore.queue().claim("worker", Optional.empty()).orElseThrow(), "Failure " + i);
+            .end(
+                metastore.queue().claim("worker", Optional.empty()).orElseThrow(),
+                Ending.FAILED,
+                "Failure " + i);
       }
       keeper.doChores();
-      assertThat(metastore.transactions().snapshot().open().contains(silent)).isTrue();
+      assertThat(metastore.transactions().snapshot().isOpen(silent)).isTrue();
 
       // MariaDB's clock goes by whole seconds.
       Thread.sleep(1100);
@@ -168,7 +175,7 @@ class Hive3QueueIT extends LiveHive {
     hive(
         "create table t (id int) partitioned by (p int)" + ACID,
         "insert into t partition (p=1) values (1)");
-    long txn;
+    TxnId txn;
     try (RawMetastore client = new RawMetastore(sandbox)) {
       txn = client.beginWrite(t);
       client.abort(txn);
@@ -231,10 +238,10 @@ class Hive3QueueIT extends LiveHive {
     CompactionQueue.Claim sweep = CompactionQueue.Claim.of(queue().get(0));
     hive("drop table t", "create table t (id int)" + ACID);
     try (RawMetastore client = new RawMetastore(sandbox)) {
-      long txn = client.beginWrite(t);
+      TxnId txn = client.beginWrite(t);
       client.abort(txn);
 
-      metastore.queue().forgetAborts(sweep, 5);
+      metastore.queue().forgetAborts(sweep, new WriteId(5));
 
       assertThat(metastore.transactions().snapshot().isAborted(txn)).isTrue();
     }

@@ -3,6 +3,7 @@ package acidcompactor.live;
 import static acidcompactor.fake.Patience.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import acidcompactor.model.TxnId;
 import acidcompactor.sandbox.HiveVersion;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
@@ -37,7 +38,7 @@ class Hive40StatisticsIT extends LiveHive {
   void anAbortedWritesCountIsWithdrawnAllTheSame() throws Exception {
     createSmallTable();
     hive("!abort insert into t values (8,'x'), (9,'y')");
-    long aborted = metastore.transactions().snapshot().aborted().stream().max().orElseThrow();
+    TxnId aborted = lastAborted();
 
     compact("minor");
     clean();

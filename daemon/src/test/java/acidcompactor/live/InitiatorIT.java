@@ -1,18 +1,18 @@
 package acidcompactor.live;
 
-import static acidcompactor.fake.Patience.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import acidcompactor.metastore.QueueEntry;
+import acidcompactor.model.TxnId;
 import acidcompactor.service.Role;
 import acidcompactor.service.Services;
+import acidcompactor.service.daemon.Roles;
 import acidcompactor.service.initiator.Initiator;
 import acidcompactor.storage.FileSystems;
 import acidcompactor.storage.Location;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -27,7 +27,7 @@ class InitiatorIT extends LiveHive {
     assertThat(once(Role.INITIATOR)).isZero();
     return queue().stream()
         .filter(entry -> entry.state() == QueueEntry.State.INITIATED)
-        .map(entry -> entry.request().typeName() + entry.target().partition().orElse(""))
+        .map(entry -> entry.request().type() + entry.target().partition().orElse(""))
         .toList();
   }
 
@@ -65,21 +65,20 @@ class InitiatorIT extends LiveHive {
         "create table t (id int) partitioned by (p string)" + ACID,
         "insert into t values (1,'x')",
         "!abort insert into t partition (p) values (2,'x'), (3,'never-registered')");
-    long aborted = metastore.transactions().snapshot().aborted().stream().max().orElseThrow();
+    TxnId aborted = lastAborted();
     assertThat(initiate()).isEmpty();
 
-    clock = Clock.offset(clock, Duration.ofHours(13));
+    timeSkipped = Duration.ofHours(13);
     assertThat(initiate()).contains("minorp=x", "minor");
     assertThat(once(Role.WORKER, Role.CLEANER)).isZero();
 
     assertThat(names("p=x")).containsExactly("delta_0000001_0000001_0000");
     assertThat(names("p=never-registered")).isEmpty();
-    eventually(
-        "the abort is forgotten", () -> !metastore.transactions().snapshot().isAborted(aborted));
+    awaitForgotten(aborted);
     assertThat(select("select * from t")).containsExactly("1\tx");
     assertThat(initiate()).isEmpty();
 
-    clock = Clock.systemUTC();
+    timeSkipped = Duration.ZERO;
     settings.put("hive.compactor.abortedtxn.threshold", "0");
     hive("!abort insert into t partition (p='x') values (4)");
     assertThat(initiate()).contains("majorp=x");
@@ -91,7 +90,7 @@ class InitiatorIT extends LiveHive {
         "create table t (id int) partitioned by (p int)" + ACID,
         "insert into t select i, i from " + numbers(5));
     settings.put("hive.compactor.delta.num.threshold", "1");
-    clock = Clock.offset(clock, Duration.ofMinutes(1));
+    timeSkipped = Duration.ofMinutes(1);
     List<String> listed = new ArrayList<>();
     Services plain = services();
     FileSystems counting =
@@ -107,8 +106,16 @@ class InitiatorIT extends LiveHive {
                 },
                 path);
     Initiator initiator =
-        new Initiator(
-            new Services(metastore, counting, config(), clock, plain.metrics(), plain.identity()));
+        new Roles(
+                new Services(
+                    metastore,
+                    counting,
+                    config(),
+                    plain.clock(),
+                    plain.steadyClock(),
+                    plain.metrics(),
+                    plain.identity()))
+            .initiator();
     initiator.pass();
     assertThat(listed).contains("p=0", "p=4");
 
@@ -138,7 +145,7 @@ class InitiatorIT extends LiveHive {
     assertThat(lastMessage()).contains(t.toString(), file.toString());
 
     Files.write(file, sound);
-    clock = Clock.offset(clock, Duration.ofDays(8));
+    timeSkipped = Duration.ofDays(8);
     assertThat(once(Role.INITIATOR, Role.WORKER, Role.CLEANER)).isZero();
     assertThat(states()).containsExactly("failed", "failed", "succeeded");
   }

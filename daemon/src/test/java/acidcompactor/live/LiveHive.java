@@ -1,10 +1,12 @@
 package acidcompactor.live;
 
+import static acidcompactor.fake.Patience.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import acidcompactor.cli.Cli;
 import acidcompactor.config.Config;
 import acidcompactor.config.SiteFiles;
+import acidcompactor.fake.Intercepted;
 import acidcompactor.metastore.Identity;
 import acidcompactor.metastore.Metastore;
 import acidcompactor.metastore.Partition;
@@ -13,9 +15,11 @@ import acidcompactor.metastore.Storage;
 import acidcompactor.metastore.TableName;
 import acidcompactor.metastore.any.AnyMetastore;
 import acidcompactor.metrics.Metrics;
+import acidcompactor.model.TxnId;
 import acidcompactor.sandbox.HiveSession;
 import acidcompactor.sandbox.HiveVersion;
 import acidcompactor.sandbox.Sandbox;
+import acidcompactor.schedule.SteadyClock;
 import acidcompactor.service.Role;
 import acidcompactor.service.Services;
 import acidcompactor.service.daemon.Daemon;
@@ -28,6 +32,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
@@ -75,7 +81,13 @@ abstract class LiveHive {
   Metastore metastore;
   String database;
   TableName t;
-  Clock clock = Clock.systemUTC();
+
+  /** How far the daemon's clock is from the metastore's. */
+  Duration clockError = Duration.ZERO;
+
+  /** How much time has passed for both, beyond what really has. */
+  Duration timeSkipped = Duration.ZERO;
+
   FaultyFileSystem.Fault fault = (operation, path) -> {};
 
   private Against against() {
@@ -144,7 +156,7 @@ abstract class LiveHive {
 
   @AfterEach
   void dropDatabase() throws IOException {
-    for (long txn : metastore.transactions().snapshot().open().stream().toArray()) {
+    for (TxnId txn : metastore.transactions().snapshot().openIds()) {
       metastore.transactions().abort(txn);
     }
     hive("use default", "drop database " + database + " cascade");
@@ -198,10 +210,16 @@ abstract class LiveHive {
 
   Services services(Metastore seen) {
     return new Services(
-        seen,
+        timeSkipped.isZero()
+            ? seen
+            : new Intercepted(
+                seen,
+                (method, call) ->
+                    method.equals("now") ? ((Instant) call.call()).plus(timeSkipped) : call.call()),
         FaultyFileSystem.over(fileSystems(), (operation, path) -> fault.before(operation, path)),
         config(),
-        clock,
+        Clock.offset(Clock.systemUTC(), clockError.plus(timeSkipped)),
+        new SteadyClock(),
         new Metrics(registry),
         Identity.ofThisProcess());
   }
@@ -279,6 +297,40 @@ abstract class LiveHive {
 
   void clean() throws IOException {
     assertThat(once(Role.CLEANER)).isZero();
+  }
+
+  /** One pass of every role, with every abort old enough to be swept. */
+  void sweepAborts() throws IOException {
+    settings.put("hive.compactor.aborted.txn.time.threshold", "0");
+    assertThat(once(Role.INITIATOR, Role.WORKER, Role.CLEANER))
+        .as("failures in %s", queue())
+        .isZero();
+  }
+
+  public void awaitForgotten(TxnId txn) throws Exception {
+    eventually(
+        "the abort is forgotten",
+        () -> {
+          letMetastoreMoveOn();
+          return !metastore.transactions().snapshot().isAborted(txn);
+        });
+  }
+
+  /** Returns once the metastore has dropped every abort that it has been let forget. */
+  void awaitHousekeeping() throws Exception {
+    TxnId empty = metastore.transactions().openCompaction("housekeeping");
+    metastore.transactions().abort(empty);
+    metastore.doChores();
+    awaitForgotten(empty);
+  }
+
+  /** It never drops its newest transaction. */
+  private void letMetastoreMoveOn() throws IOException {
+    metastore.transactions().commit(metastore.transactions().openCompaction("newer"));
+  }
+
+  TxnId lastAborted() throws IOException {
+    return new TxnId(metastore.transactions().snapshot().aborted().stream().max().orElseThrow());
   }
 
   List<QueueEntry> queue() throws IOException {

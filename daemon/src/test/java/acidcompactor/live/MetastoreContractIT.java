@@ -1,10 +1,9 @@
 package acidcompactor.live;
 
-import static acidcompactor.fake.Patience.eventually;
-
 import acidcompactor.fake.MetastoreContract;
 import acidcompactor.metastore.Metastore;
 import acidcompactor.metastore.TableName;
+import acidcompactor.model.TxnId;
 import java.io.IOException;
 
 class MetastoreContractIT extends LiveHive implements MetastoreContract {
@@ -20,21 +19,16 @@ class MetastoreContractIT extends LiveHive implements MetastoreContract {
   }
 
   @Override
-  public long beginWrite(TableName table) throws Exception {
+  public TxnId beginWrite(TableName table) throws Exception {
     try (RawMetastore hms = new RawMetastore(sandbox)) {
       return hms.beginWrite(table);
     }
   }
 
   @Override
-  public void commitWrite(long txn) throws Exception {
+  public void commitWrite(TxnId txn) throws Exception {
     try (RawMetastore hms = new RawMetastore(sandbox)) {
       hms.commit(txn);
     }
-  }
-
-  @Override
-  public void awaitForgotten(long txn) throws Exception {
-    eventually("it is forgotten", () -> !metastore.transactions().snapshot().isAborted(txn));
   }
 }

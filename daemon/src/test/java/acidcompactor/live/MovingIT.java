@@ -4,12 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import acidcompactor.fake.Patience;
 import acidcompactor.metastore.CompactionQueue;
+import acidcompactor.metastore.Ending;
 import acidcompactor.metastore.Identity;
 import acidcompactor.metastore.QueueEntry;
+import acidcompactor.model.TxnId;
+import acidcompactor.model.WriteId;
 import acidcompactor.service.Role;
 import acidcompactor.service.Services;
 import acidcompactor.service.daemon.Daemon;
 import java.io.IOException;
+import java.time.Clock;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.EnumSet;
@@ -44,14 +48,16 @@ class MovingIT extends LiveHive {
   private void leaveUnfinishedEntries(String worker) throws Exception {
     CompactionQueue queue = metastore.queue();
     request("failed");
-    queue.markFailed(queue.claim(worker, Optional.empty()).orElseThrow(), "An old failure.");
+    queue.end(
+        queue.claim(worker, Optional.empty()).orElseThrow(), Ending.FAILED, "An old failure.");
     request("refused");
-    queue.markRefused(queue.claim(worker, Optional.empty()).orElseThrow(), "An old refusal.");
+    queue.end(
+        queue.claim(worker, Optional.empty()).orElseThrow(), Ending.REFUSED, "An old refusal.");
     request("aborted");
     queue.withdraw(queue.inState(QueueEntry.State.INITIATED).get(0).id());
     request("working");
-    long txn = metastore.transactions().openCompaction(worker);
-    queue.recordStart(queue.claim(worker, Optional.empty()).orElseThrow(), txn, 2);
+    TxnId txn = metastore.transactions().openCompaction(worker);
+    queue.recordStart(queue.claim(worker, Optional.empty()).orElseThrow(), txn, new WriteId(2));
     // As the metastore does, once the heartbeats have stopped.
     metastore.transactions().abort(txn);
     request("waiting");
@@ -137,7 +143,8 @@ class MovingIT extends LiveHive {
                     base.metastore(),
                     base.fileSystems(),
                     base.config(),
-                    clock,
+                    Clock.systemUTC(),
+                    Clock.systemUTC(),
                     base.metrics(),
                     new Identity("hive", "host" + restart, "1", "test")),
                 EnumSet.allOf(Role.class)));

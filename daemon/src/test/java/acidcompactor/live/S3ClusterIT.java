@@ -3,6 +3,7 @@ package acidcompactor.live;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import acidcompactor.fake.Patience;
+import acidcompactor.model.TxnId;
 import acidcompactor.sandbox.Sandbox;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -97,7 +98,7 @@ class S3ClusterIT extends LiveHive {
       assertThat(slow.log()).doesNotContain("Published");
     }
     assertThat(rowsWithIds()).isEqualTo(rows);
-    long dead = queue().get(0).txn().orElseThrow();
+    TxnId dead = queue().get(0).txn().orElseThrow();
 
     // Without the cleaner, which can only make it unlikely that a delete trips a query up.
     Launched retry =

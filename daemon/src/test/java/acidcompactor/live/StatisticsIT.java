@@ -1,9 +1,9 @@
 package acidcompactor.live;
 
-import static acidcompactor.fake.Patience.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import acidcompactor.metastore.Partition;
+import acidcompactor.model.TxnId;
 import acidcompactor.testing.Folders;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -50,16 +50,16 @@ class StatisticsIT extends LiveHive {
     assertThat(only().properties())
         .containsEntry("numRows", "5")
         .containsKey("COLUMN_STATS_ACCURATE");
-    long aborted = metastore.transactions().snapshot().aborted().stream().max().orElseThrow();
+    TxnId aborted = lastAborted();
 
     if (writeAfter) {
       hive(insert + "(4)");
     }
     compact("minor");
     clean();
+    sweepAborts();
 
-    eventually(
-        "the abort is forgotten", () -> !metastore.transactions().snapshot().isAborted(aborted));
+    awaitForgotten(aborted);
     assertThat(select("select count(*) from t")).containsExactly(writeAfter ? "4" : "3");
   }
 }

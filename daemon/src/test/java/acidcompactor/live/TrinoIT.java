@@ -4,6 +4,7 @@ import static acidcompactor.fake.Patience.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import acidcompactor.metastore.CompactionQueue;
+import acidcompactor.metastore.Ending;
 import acidcompactor.metastore.QueueEntry;
 import acidcompactor.service.Role;
 import java.util.List;
@@ -117,7 +118,7 @@ class TrinoIT extends LiveHive {
             // What another daemon does on finding the worker dead, short of queueing it again.
             QueueEntry entry = queue().get(0);
             metastore.transactions().abort(entry.txn().orElseThrow());
-            metastore.queue().markFailed(CompactionQueue.Claim.of(entry), "died");
+            metastore.queue().end(CompactionQueue.Claim.of(entry), Ending.FAILED, "died");
           }
           if (operation.equals("rename") && path.getName().matches("(base|delta)_.*")) {
             named.set(true);

@@ -4,6 +4,7 @@ import static acidcompactor.fake.Patience.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import acidcompactor.metastore.Transaction;
+import acidcompactor.model.TxnId;
 import acidcompactor.service.Role;
 import acidcompactor.service.daemon.Daemon;
 import acidcompactor.testing.FaultyFileSystem;
@@ -29,9 +30,9 @@ class WorkerIT extends LiveHive {
   }
 
   private Transaction compactionTxn() throws IOException {
-    long id = queue().get(0).txn().orElseThrow();
+    TxnId id = queue().get(0).txn().orElseThrow();
     return metastore.transactions().list().stream()
-        .filter(txn -> txn.id() == id)
+        .filter(txn -> txn.id().equals(id))
         .findAny()
         .orElseThrow();
   }
@@ -51,7 +52,7 @@ class WorkerIT extends LiveHive {
       eventually(
           "a second attempt", () -> states().equals(List.of("failed", "ready for cleaning")));
       assertThat(Folders.names(directory()))
-          .noneMatch(name -> name.endsWith("_v%07d".formatted(txn.id())));
+          .noneMatch(name -> name.endsWith("_v%07d".formatted(txn.id().value())));
     }
   }
 

@@ -1,8 +1,8 @@
 package acidcompactor.live;
 
-import static acidcompactor.fake.Patience.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import acidcompactor.model.TxnId;
 import acidcompactor.service.Role;
 import acidcompactor.testing.Folders;
 import acidcompactor.testing.OrcFiles;
@@ -106,7 +106,7 @@ class WriteShapesIT extends LiveHive {
   void f8f9AStreamingBatchIsLeftAloneWhileOpenAndLosesOnlyItsAbortedRows() throws Exception {
     hive("create table t (id bigint, text string)" + ACID);
     try (RawMetastore hms = new RawMetastore(sandbox)) {
-      long[] txns = {hms.beginWrite(t), hms.beginWrite(t), hms.beginWrite(t)};
+      TxnId[] txns = {hms.beginWrite(t), hms.beginWrite(t), hms.beginWrite(t)};
       Path file = directory().resolve("delta_0000001_0000003/bucket_00000");
       List<OrcFiles.Row> rows = new ArrayList<>(OrcFiles.inserts(1, 2));
       rows.addAll(OrcFiles.inserts(2, 2));
@@ -126,9 +126,7 @@ class WriteShapesIT extends LiveHive {
       hms.abort(txns[2]);
       clean();
       assertCompactsToOneBase(WITH_IDS, "minor");
-      eventually(
-          "the aborts are forgotten",
-          () -> !metastore.transactions().snapshot().isAborted(txns[2]));
+      awaitForgotten(txns[2]);
     }
     assertThat(select("select id from t")).containsExactly("1000000", "1000001");
   }

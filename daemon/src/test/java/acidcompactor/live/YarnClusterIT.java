@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import acidcompactor.fake.Patience;
 import acidcompactor.pool.Tasks;
-import acidcompactor.service.Messages;
 import acidcompactor.service.Role;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -72,8 +71,8 @@ class YarnClusterIT extends OnHdfs {
   }
 
   private String awaitApplication() throws Exception {
-    Patience.eventually("it is submitted", () -> Messages.application(queue().get(0)).isPresent());
-    return Messages.application(queue().get(0)).orElseThrow();
+    Patience.eventually("it is submitted", () -> queue().get(0).note().application().isPresent());
+    return queue().get(0).note().application().orElseThrow();
   }
 
   private FinalApplicationStatus awaitEnd(String application) throws Exception {
@@ -162,7 +161,7 @@ class YarnClusterIT extends OnHdfs {
 
     assertUnchangedBy("select * from t", "major");
 
-    assertThat(Messages.application(queue().get(0))).isPresent();
+    assertThat(queue().get(0).note().application()).isPresent();
     assertThat(hdfs.globStatus(new Path(base(), "0*"))).hasSize(2);
   }
 
@@ -182,7 +181,7 @@ class YarnClusterIT extends OnHdfs {
 
     assertUnchangedBy(WITH_IDS, "major");
 
-    assertThat(queue()).hasSize(2).allMatch(entry -> Messages.application(entry).isEmpty());
+    assertThat(queue()).hasSize(2).allMatch(entry -> entry.note().application().isEmpty());
   }
 
   @Test
@@ -214,7 +213,7 @@ class YarnClusterIT extends OnHdfs {
     request("major", "'compactor.hive.compactor.job.queue'='starved'");
     assertThat(once(Role.WORKER)).isEqualTo(1);
     assertThat(lastMessage()).contains("could start no task within acid.compactor.stall.timeout");
-    assertThat(awaitEnd(Messages.application(queue().get(1)).orElseThrow()))
+    assertThat(awaitEnd(queue().get(1).note().application().orElseThrow()))
         .isEqualTo(FinalApplicationStatus.KILLED);
 
     settings.put("hive.compactor.job.queue", "nowhere");

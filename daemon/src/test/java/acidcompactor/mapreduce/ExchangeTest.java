@@ -7,12 +7,12 @@ import acidcompactor.model.CompactionType;
 import acidcompactor.model.DataFile;
 import acidcompactor.model.Progress;
 import acidcompactor.model.TableKind;
+import acidcompactor.model.Verification;
 import acidcompactor.run.Compacted;
 import acidcompactor.run.CompactionRunner;
 import acidcompactor.run.Job;
 import acidcompactor.run.Publication;
 import acidcompactor.run.Shares;
-import acidcompactor.run.Verification;
 import acidcompactor.run.Verified;
 import acidcompactor.storage.Staging;
 import acidcompactor.testing.Folders;
@@ -98,11 +98,9 @@ class ExchangeTest {
         new Job(
             full.partition(),
             full.format(),
-            full.snapshot(),
-            full.selection(),
             full.plan(),
             Verification.COUNTS,
-            full.txn(),
+            full.origin(),
             full.publication());
     Map<String, Integer> before = Folders.fingerprint(root);
 

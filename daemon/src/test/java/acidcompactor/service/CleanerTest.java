@@ -6,7 +6,10 @@ import acidcompactor.cli.Cli;
 import acidcompactor.doctor.Doctor;
 import acidcompactor.metastore.CompactionQueue;
 import acidcompactor.metastore.TableName;
+import acidcompactor.model.TxnId;
+import acidcompactor.model.WriteId;
 import acidcompactor.service.cleaner.Cleaner;
+import acidcompactor.service.daemon.Roles;
 import acidcompactor.service.operator.Overview;
 import acidcompactor.testing.Folders;
 import acidcompactor.testing.OrcFiles;
@@ -37,7 +40,7 @@ class CleanerTest extends FakeSite {
             throw new IOException("Permission denied");
           }
         };
-    Cleaner cleaner = new Cleaner(services());
+    Cleaner cleaner = new Roles(services()).cleaner();
 
     cleaner.pass();
     assertThat(states()).containsExactly("ready for cleaning", "succeeded");
@@ -65,7 +68,8 @@ class CleanerTest extends FakeSite {
         metastore.queue().claim("another daemon", Optional.empty()).orElseThrow();
     metastore
         .queue()
-        .recordStart(slow, metastore.transactions().openCompaction("another daemon"), 2);
+        .recordStart(
+            slow, metastore.transactions().openCompaction("another daemon"), new WriteId(2));
     requested("quick", Map.of());
     once(Role.WORKER);
 
@@ -77,7 +81,7 @@ class CleanerTest extends FakeSite {
   @Test
   void neverForgetsAnAbortWhileTheDirectoryIsOutOfReach() throws IOException {
     TableName table = requested("t", Map.of());
-    long aborted = metastore.transactions().beginWrite(table);
+    TxnId aborted = metastore.transactions().beginWrite(table);
     metastore.transactions().abort(aborted);
     once(Role.WORKER);
     Files.move(root.resolve("t"), root.resolve("unmounted"));

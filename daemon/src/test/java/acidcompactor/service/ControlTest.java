@@ -6,6 +6,7 @@ import acidcompactor.fake.Patience;
 import acidcompactor.metastore.QueueEntry;
 import acidcompactor.metastore.TableName;
 import acidcompactor.service.daemon.Daemon;
+import acidcompactor.service.daemon.Roles;
 import acidcompactor.service.initiator.Initiator;
 import acidcompactor.service.operator.Explainer;
 import acidcompactor.testing.Folders;
@@ -32,7 +33,7 @@ class ControlTest extends FakeSite {
 
   private List<String> waiting() throws IOException {
     return metastore.queue().inState(QueueEntry.State.INITIATED).stream()
-        .map(entry -> entry.target() + " " + entry.request().typeName())
+        .map(entry -> entry.target() + " " + entry.request().type())
         .toList();
   }
 
@@ -61,7 +62,7 @@ class ControlTest extends FakeSite {
     int later = clock.instant().plus(Duration.ofHours(2)).atZone(ZoneId.of("Asia/Tokyo")).getHour();
     settings.put("acid.compactor.major.window", "* * " + later + " * * ?");
     settings.put("acid.compactor.major.window.zone", "Asia/Tokyo");
-    Initiator initiator = new Initiator(services());
+    Initiator initiator = new Roles(services()).initiator();
 
     initiator.pass();
     assertThat(waiting()).containsExactly("db.t minor");
@@ -84,7 +85,7 @@ class ControlTest extends FakeSite {
         "* * "
             + clock.instant().plus(Duration.ofHours(1)).atZone(ZoneOffset.UTC).getHour()
             + " * * ?");
-    Initiator initiator = new Initiator(services());
+    Initiator initiator = new Roles(services()).initiator();
 
     initiator.pass();
     assertThat(waiting()).isEmpty();
@@ -147,23 +148,23 @@ class ControlTest extends FakeSite {
   void aReloadChangesThresholdsAndWorkers() throws Exception {
     due("t", Map.of());
     settings.put("hive.compactor.delta.num.threshold", "5");
-    Services services = services();
-    Initiator initiator = new Initiator(services);
-    initiator.pass();
-    assertThat(waiting()).isEmpty();
+    try (Daemon daemon = new Daemon(services(), Set.of(Role.INITIATOR))) {
+      daemon.runOnce();
+      assertThat(waiting()).isEmpty();
+      settings.put("hive.compactor.delta.num.threshold", "1");
+      daemon.reload(services().config());
+      daemon.runOnce();
+      assertThat(waiting()).containsExactly("db.t major");
+    }
 
-    try (Daemon daemon = new Daemon(services, Set.of(Role.WORKER))) {
+    try (Daemon daemon = new Daemon(services(), Set.of(Role.WORKER))) {
       daemon.start();
       for (int workers : new int[] {3, 1, 0}) {
         settings.put("hive.compactor.worker.threads", "" + workers);
-        settings.put("hive.compactor.delta.num.threshold", "1");
         daemon.reload(services().config());
         assertThat(daemon.workerCount()).isEqualTo(workers);
-        assertThat(daemon.ailments()).isEmpty();
+        assertThat(daemon.livenessProblems()).isEmpty();
       }
     }
-    initiator.pass();
-
-    assertThat(waiting()).containsExactly("db.t major");
   }
 }

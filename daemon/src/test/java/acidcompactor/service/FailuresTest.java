@@ -3,13 +3,15 @@ package acidcompactor.service;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import acidcompactor.fake.Footprint;
+import acidcompactor.metastore.Ending;
 import acidcompactor.metastore.Request;
+import acidcompactor.metastore.RequestType;
 import acidcompactor.metastore.TableName;
 import acidcompactor.metastore.Target;
-import acidcompactor.model.CompactionType;
 import acidcompactor.pool.TaskPool;
 import acidcompactor.pool.Throttle;
 import acidcompactor.run.Compactor;
+import acidcompactor.service.daemon.Roles;
 import acidcompactor.service.operator.Overview;
 import acidcompactor.service.operator.Requests;
 import acidcompactor.service.worker.Outcome;
@@ -79,7 +81,7 @@ class FailuresTest extends FakeSite {
 
     assertThat(suspended()).isEmpty();
     assertThat(names("t")).anyMatch(name -> name.startsWith("base_"));
-    assertThat(Messages.status(metastore.queue().of(tables.get(1)).get(2))).isEqualTo("skipped");
+    assertThat(metastore.queue().of(tables.get(1)).get(2).status()).isEqualTo("skipped");
   }
 
   @Test
@@ -110,8 +112,7 @@ class FailuresTest extends FakeSite {
     timer.setRemoveOnCancelPolicy(true);
     Worker worker =
         new Worker(
-            services(),
-            new Compactor(TaskPool.WITHOUT_HELP, Throttle.NONE),
+            new Roles(services()).workers(new Compactor(TaskPool.WITHOUT_HELP, Throttle.NONE)),
             timer,
             () -> false,
             "worker",
@@ -135,14 +136,16 @@ class FailuresTest extends FakeSite {
   void aResumedRequestGoesToTheTablesPoolNotToThatOfItsFailure() throws IOException {
     TableName table = metastore.create("t", root.resolve("t"), Map.of());
     Request pooled =
-        new Request(
-            Target.of(table), Optional.of(CompactionType.MAJOR), Optional.of("trial"), Map.of());
+        new Request(Target.of(table), RequestType.MAJOR, Optional.of("trial"), Map.of());
     for (int day = 0; day < 2; day++) {
       clock.advance(Duration.ofDays(1));
       metastore.queue().submit(pooled, "test");
       metastore
           .queue()
-          .markFailed(metastore.queue().claim("worker", pooled.pool()).orElseThrow(), "It failed.");
+          .end(
+              metastore.queue().claim("worker", pooled.pool()).orElseThrow(),
+              Ending.FAILED,
+              "It failed.");
     }
     assertThat(suspended().get(0).until()).contains(clock.instant().plus(Duration.ofHours(1)));
 

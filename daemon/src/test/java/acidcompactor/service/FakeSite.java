@@ -47,6 +47,7 @@ abstract class FakeSite {
             (operation, path) -> fault.before(operation, path)),
         config,
         clock,
+        clock,
         new Metrics(new SimpleMeterRegistry()),
         new Identity("hive", "host", "1", "test"));
   }

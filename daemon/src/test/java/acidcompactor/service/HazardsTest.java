@@ -109,13 +109,15 @@ class HazardsTest extends FakeSite {
     TableName table = requested("t", Map.of());
     QueueEntry first = metastore.queue().all().get(0);
     for (int i = 0; i < 2; i++) {
-      HandBack.claimed(
-          services(),
-          metastore.queue().claim("worker", Optional.empty()).orElseThrow(),
-          "It was stopped.");
+      new HandBack(metastore, services().identity())
+          .claimed(
+              metastore.queue().claim("worker", Optional.empty()).orElseThrow(), "It was stopped.");
     }
     List<QueueEntry> handedBack = metastore.queue().of(table).subList(0, 2);
-    assertThat(new History(handedBack).suspension(services().config(), clock.instant())).isEmpty();
+    assertThat(
+            new History(handedBack)
+                .suspension(Suspension.Rules.of(services().config()), clock.instant()))
+        .isEmpty();
     once(Role.WORKER);
 
     QueueEntry end = new Requests(services()).await(first, entry -> {});

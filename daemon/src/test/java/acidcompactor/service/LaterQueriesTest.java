@@ -5,14 +5,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import acidcompactor.fake.FakeTransactions;
 import acidcompactor.fake.Intercepted;
 import acidcompactor.metastore.CompactionQueue;
+import acidcompactor.metastore.Ending;
 import acidcompactor.metastore.TableName;
 import acidcompactor.metastore.Target;
+import acidcompactor.model.TxnId;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -54,8 +56,8 @@ class LaterQueriesTest extends FakeSite {
             });
   }
 
-  private long query(TableName read) {
-    long txn = transactions.open("reader");
+  private TxnId query(TableName read) {
+    TxnId txn = transactions.open("reader");
     transactions.share(txn, read);
     return txn;
   }
@@ -68,7 +70,7 @@ class LaterQueriesTest extends FakeSite {
   @Test
   void eachDeleteWaitsUntilTheQueriesBeforeItHaveEnded() throws IOException {
     settings.put(GRACE, "1h");
-    AtomicLong running = new AtomicLong(transactions.open("compiling"));
+    AtomicReference<TxnId> running = new AtomicReference<>(transactions.open("compiling"));
     atEachDelete = () -> running.set(query(table));
     atEachLook =
         () -> {
@@ -123,12 +125,15 @@ class LaterQueriesTest extends FakeSite {
   @Test
   void aTableThatIsDroppedDuringTheWaitIsLeftAlone() throws IOException {
     settings.put(GRACE, "1h");
-    long txn = query(table);
+    TxnId txn = query(table);
     atEachLook =
         () -> {
           metastore
               .queue()
-              .markRefused(CompactionQueue.Claim.of(metastore.queue().all().get(0)), "Dropped.");
+              .end(
+                  CompactionQueue.Claim.of(metastore.queue().all().get(0)),
+                  Ending.REFUSED,
+                  "Dropped.");
           transactions.commit(txn);
         };
 

@@ -44,14 +44,8 @@ class PublicationTest extends FakeSite {
           fixture.job(Folders.location(fixture.copyTo(root)), CompactionType.MAJOR, expected);
       Job job =
           new Job(
-              store,
-              local.format(),
-              local.snapshot(),
-              local.selection(),
-              local.plan(),
-              local.verification(),
-              local.txn(),
-              expected);
+              store, local.format(), local.plan(), local.verification(), local.origin(), expected);
+
       assertThatThrownBy(() -> Tables.COMPACTOR.stage(job, Progress.NONE))
           .hasMessageContaining("is in an object store");
     }

@@ -5,7 +5,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import acidcompactor.fake.Intercepted;
 import acidcompactor.metastore.CompactionQueue;
+import acidcompactor.metastore.Ending;
 import acidcompactor.metastore.Identity;
+import acidcompactor.model.TxnId;
+import acidcompactor.model.WriteId;
+import acidcompactor.service.daemon.Roles;
 import acidcompactor.service.worker.Recovery;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -25,8 +29,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 class TakeOverTest extends FakeSite {
   @Test
   void oneDaemonLeadsUntilItFallsSilentOrResigns() throws IOException {
-    Leadership first = new Leadership(services(), Role.CLEANER);
-    Leadership second = new Leadership(services(), Role.CLEANER);
+    Leadership first = new Roles(services()).leadership(Role.CLEANER);
+    Leadership second = new Roles(services()).leadership(Role.CLEANER);
     for (int i = 0; i < 5; i++) {
       assertThat(List.of(first.confirm(), second.confirm())).containsExactly(true, false);
       clock.advance(Duration.ofSeconds(40));
@@ -45,9 +49,9 @@ class TakeOverTest extends FakeSite {
     requested("t", Map.of());
     CompactionQueue.Claim claim =
         metastore.queue().claim("elsewhere", Optional.empty()).orElseThrow();
-    long txn = metastore.transactions().openCompaction("elsewhere");
-    metastore.queue().recordStart(claim, txn, 2);
-    Recovery recovery = new Recovery(services());
+    TxnId txn = metastore.transactions().openCompaction("elsewhere");
+    metastore.queue().recordStart(claim, txn, new WriteId(2));
+    Recovery recovery = new Roles(services()).recovery();
     for (int i = 0; i < 100; i++) {
       clock.advance(Duration.ofSeconds(50));
       metastore.transactions().heartbeat(txn, Optional.empty());
@@ -93,10 +97,10 @@ class TakeOverTest extends FakeSite {
     requested("t", Map.of());
     CompactionQueue.Claim claim =
         metastore.queue().claim("elsewhere", Optional.empty()).orElseThrow();
-    long txn = metastore.transactions().openCompaction("elsewhere");
-    metastore.queue().recordStart(claim, txn, 2);
-    metastore.queue().markFailed(claim, "and then it was killed");
-    Recovery recovery = new Recovery(services());
+    TxnId txn = metastore.transactions().openCompaction("elsewhere");
+    metastore.queue().recordStart(claim, txn, new WriteId(2));
+    metastore.queue().end(claim, Ending.FAILED, "and then it was killed");
+    Recovery recovery = new Roles(services()).recovery();
     recovery.pass();
 
     clock.advance(Duration.ofSeconds(60));

@@ -10,6 +10,7 @@ import acidcompactor.pool.Throttle;
 import acidcompactor.run.Compactor;
 import acidcompactor.service.Services;
 import acidcompactor.service.cleaner.Cleaner;
+import acidcompactor.service.daemon.Roles;
 import acidcompactor.service.initiator.Initiator;
 import acidcompactor.service.worker.Recovery;
 import acidcompactor.service.worker.Worker;
@@ -43,11 +44,14 @@ final class SimulatedDaemon {
   SimulatedDaemon(Metastore metastore, FileSystem fs, Config config, Clock clock) {
     Identity identity = new Identity("hive", "host", "p" + IDS.incrementAndGet(), "test");
     Services services =
-        new Services(metastore, path -> new Location(fs, path), config, clock, METRICS, identity);
-    recovery = new Recovery(services);
-    initiator = new Initiator(services);
-    worker = new Worker(services, COMPACTOR, TIMER, () -> false, "worker", Optional.empty());
-    cleaner = new Cleaner(services);
+        new Services(
+            metastore, path -> new Location(fs, path), config, clock, clock, METRICS, identity);
+    recovery = new Roles(services).recovery();
+    initiator = new Roles(services).initiator();
+    worker =
+        new Worker(
+            new Roles(services).workers(COMPACTOR), TIMER, () -> false, "worker", Optional.empty());
+    cleaner = new Roles(services).cleaner();
   }
 
   /** One pass of each role. As in the daemon, a failure ends only its own pass. */

@@ -7,9 +7,11 @@ import acidcompactor.fake.FakeMetastore;
 import acidcompactor.fake.FakeTransactions;
 import acidcompactor.fake.Intercepted;
 import acidcompactor.fake.ManualClock;
+import acidcompactor.metastore.Ending;
 import acidcompactor.metastore.Metastore;
 import acidcompactor.metastore.QueueEntry;
 import acidcompactor.metastore.Request;
+import acidcompactor.metastore.RequestType;
 import acidcompactor.metastore.TableName;
 import acidcompactor.metastore.Target;
 import acidcompactor.model.CompactionType;
@@ -17,13 +19,13 @@ import acidcompactor.model.DataFile;
 import acidcompactor.model.Listing;
 import acidcompactor.model.Snapshot;
 import acidcompactor.model.TableKind;
+import acidcompactor.model.TxnId;
 import acidcompactor.model.Txns;
 import acidcompactor.model.WriteIds;
-import acidcompactor.plan.CleanupPlan;
 import acidcompactor.plan.DirectorySelector;
+import acidcompactor.plan.Replacement;
 import acidcompactor.plan.Selection;
 import acidcompactor.run.OfflineDirectory;
-import acidcompactor.service.Messages;
 import acidcompactor.storage.Lister;
 import acidcompactor.testing.Folders;
 import acidcompactor.testing.RandomTable;
@@ -51,7 +53,7 @@ final class World {
   private final ManualClock clock = new ManualClock();
   private final FakeMetastore metastore = new FakeMetastore(clock);
   private final FakeTransactions transactions = metastore.transactions();
-  private final Map<Long, Long> openWrites = new TreeMap<>();
+  private final Map<Long, TxnId> openWrites = new TreeMap<>();
   private final Deque<OpenReader> readers = new ArrayDeque<>();
   private final Path directory;
   private final Random random;
@@ -66,7 +68,7 @@ final class World {
 
   /** A query: its snapshot, the files that it has listed, and the rows that it must get. */
   private record OpenReader(
-      long txn, OfflineDirectory view, List<DataFile> files, List<String> rows) {}
+      TxnId txn, OfflineDirectory view, List<DataFile> files, List<String> rows) {}
 
   World(Path directory, long seed, Faults.Kind kind, int step, UnaryOperator<Metastore> daemonsView)
       throws IOException {
@@ -160,11 +162,12 @@ final class World {
     metastore
         .queue()
         .submit(
-            new Request(Target.of(name), Optional.of(type), Optional.empty(), Map.of()), "test");
+            new Request(Target.of(name), RequestType.of(type), Optional.empty(), Map.of()),
+            "test-manual");
   }
 
   private void openReader() throws IOException {
-    long txn = transactions.open("reader");
+    TxnId txn = transactions.open("reader");
     Txns txns = transactions.snapshot();
     OfflineDirectory view =
         new OfflineDirectory(
@@ -253,9 +256,9 @@ final class World {
             TableKind.FULL_ACID);
     assertThat(listing.staging()).as("work directories").isEmpty();
     assertThat(selection.aborted()).as("aborted directories").isEmpty();
-    assertThat(CleanupPlan.of(selection).removals()).as("garbage").isEmpty();
+    assertThat(Replacement.in(selection)).as("garbage").allMatch(Replacement::hidesNothing);
     List<QueueEntry> entries = metastore.queue().all();
-    assertThat(Messages.isHandedBack(entries.get(entries.size() - 1)))
+    assertThat(entries.get(entries.size() - 1).endedAs(Ending.HANDED_BACK))
         .as("a lost request")
         .isFalse();
 

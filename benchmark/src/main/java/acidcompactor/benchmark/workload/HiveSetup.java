@@ -1,6 +1,5 @@
 package acidcompactor.benchmark.workload;
 
-import acidcompactor.sandbox.fs.NonForkingFileSystem;
 import java.io.IOException;
 import java.util.BitSet;
 import java.util.HashMap;

@@ -79,6 +79,13 @@ public final class Survey {
     return survey;
   }
 
+  /** No event of the file is about a row of a later write than this. */
+  public static long newestRow(OrcInput events) {
+    return KeyStatistics.of(events.statistics(), events.rows())
+        .map(statistics -> statistics.max(Events.WRITE_ID))
+        .orElse(Long.MAX_VALUE);
+  }
+
   /** How each file was written, oldest first. */
   public List<FileTraits> traits() {
     return files.stream().map(InputFile::traits).toList();
@@ -112,7 +119,7 @@ public final class Survey {
       progress.advance(0);
       EventFileCheck.check(
           partition,
-          new DataFile(file.path(), file.length(), false),
+          new DataFile(file.path(), file.length(), false, 0),
           format,
           operation,
           file.rows(),

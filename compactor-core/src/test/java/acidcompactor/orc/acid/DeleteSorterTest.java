@@ -10,7 +10,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.OptionalLong;
+import java.util.Optional;
 import java.util.Random;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.io.TempDir;
@@ -35,7 +35,7 @@ class DeleteSorterTest {
             .toList();
     List<DeleteEvent> sorted = new ArrayList<>();
 
-    try (Staging staging = Staging.create(Folders.location(table), OptionalLong.empty());
+    try (Staging staging = Staging.create(Folders.location(table), Optional.empty());
         DeleteSorter sorter = new DeleteSorter(staging, 0, runLength)) {
       for (DeleteEvent event : events) {
         sorter.add(event);

@@ -2,7 +2,6 @@ package acidcompactor.cli.sql;
 
 import acidcompactor.metastore.QueueEntry;
 import acidcompactor.metastore.Table;
-import acidcompactor.service.Messages;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
@@ -49,8 +48,8 @@ public enum QueueColumn {
       case DATABASE -> entry.target().table().database();
       case TABLE -> entry.target().table().table();
       case PARTITION -> entry.target().partition().orElse("");
-      case TYPE -> entry.request().typeName();
-      case STATE -> Messages.status(entry);
+      case TYPE -> entry.request().type().toString();
+      case STATE -> entry.status();
       case POOL -> entry.request().pool().orElse("default");
       case WORKER -> entry.worker().orElse("");
       case INITIATOR -> entry.initiator().orElse("");

@@ -3,13 +3,14 @@ package acidcompactor.cli.sql;
 import acidcompactor.metastore.PartitionNames;
 import acidcompactor.metastore.QueueEntry;
 import acidcompactor.metastore.Request;
+import acidcompactor.metastore.RequestType;
 import acidcompactor.metastore.TableName;
 import acidcompactor.metastore.Target;
-import acidcompactor.model.CompactionType;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -100,10 +101,7 @@ public final class StatementParser {
     Map<String, String> partition = partition();
     tokens.expect("COMPACT");
     String typeName = tokens.oneOf(TYPES, "'major' or 'minor', in quotes");
-    Optional<CompactionType> type =
-        Stream.of(CompactionType.values())
-            .filter(known -> known.name().equalsIgnoreCase(typeName))
-            .findFirst();
+    RequestType type = RequestType.valueOf(typeName.toUpperCase(Locale.ROOT));
     if (tokens.peek().is("CLUSTERED") || tokens.peek().is("ORDER")) {
       throw tokens.problemAt(
           tokens.peek(),

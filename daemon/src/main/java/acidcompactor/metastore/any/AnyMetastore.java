@@ -1,7 +1,5 @@
 package acidcompactor.metastore.any;
 
-import static java.util.Objects.requireNonNull;
-
 import acidcompactor.config.Config;
 import acidcompactor.finding.Finding;
 import acidcompactor.metastore.Catalog;
@@ -14,11 +12,11 @@ import acidcompactor.metastore.MetastoreException;
 import acidcompactor.metastore.Transactions;
 import acidcompactor.metastore.hive3.Hive3;
 import acidcompactor.metastore.thrift.ThriftMetastore;
-import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Proxy;
-import java.time.Clock;
+import acidcompactor.model.TxnId;
+import java.time.Instant;
+import java.time.InstantSource;
 import java.util.List;
-import java.util.OptionalLong;
+import java.util.Optional;
 
 /** A metastore of any version that we serve. Each call goes by the latest connection's version. */
 public final class AnyMetastore implements Metastore {
@@ -26,22 +24,10 @@ public final class AnyMetastore implements Metastore {
   private final Hive3 hive3;
   private final CompactionQueue queue;
 
-  public AnyMetastore(Config config, Identity identity, Clock clock) {
+  public AnyMetastore(Config config, Identity identity, InstantSource steadyClock) {
     thrift = new ThriftMetastore(config, identity);
-    hive3 = new Hive3(thrift, config, identity, clock);
-    // The roles keep the queue for as long as they run, through any upgrade of the metastore.
-    queue =
-        (CompactionQueue)
-            Proxy.newProxyInstance(
-                getClass().getClassLoader(),
-                new Class<?>[] {CompactionQueue.class},
-                (proxy, method, arguments) -> {
-                  try {
-                    return method.invoke(isHive3() ? hive3.queue() : thrift.queue(), arguments);
-                  } catch (InvocationTargetException e) {
-                    throw requireNonNull(e.getCause());
-                  }
-                });
+    hive3 = new Hive3(thrift, config, identity, steadyClock);
+    queue = new AnyQueue(() -> isHive3() ? hive3.queue() : thrift.queue());
   }
 
   private boolean isHive3() throws MetastoreException {
@@ -74,8 +60,18 @@ public final class AnyMetastore implements Metastore {
   }
 
   @Override
-  public OptionalLong horizon() throws MetastoreException {
-    return isHive3() ? hive3.horizon() : OptionalLong.empty();
+  public Optional<TxnId> horizon() throws MetastoreException {
+    return isHive3() ? hive3.horizon() : Optional.empty();
+  }
+
+  @Override
+  public Instant now() throws MetastoreException {
+    return thrift.now();
+  }
+
+  @Override
+  public boolean commitsBoundReaders() throws MetastoreException {
+    return isHive3() || thrift.commitsBoundReaders();
   }
 
   @Override

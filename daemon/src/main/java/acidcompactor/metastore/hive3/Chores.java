@@ -7,9 +7,9 @@ import acidcompactor.metastore.MetastoreException;
 import acidcompactor.metastore.Transaction;
 import acidcompactor.metastore.thrift.ThriftMetastore;
 import java.sql.SQLException;
-import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,17 +27,18 @@ final class Chores {
   private final ThriftMetastore thrift;
   private final Database database;
   private final Config config;
-  private final Clock clock;
+  private final InstantSource steadyClock;
   private Map<Object, Instant> unchangedSince = Map.of();
 
-  Chores(ThriftMetastore thrift, Database database, Config config, Clock clock) {
+  Chores(ThriftMetastore thrift, Database database, Config config, InstantSource steadyClock) {
     this.thrift = thrift;
     this.database = database;
     this.config = config;
-    this.clock = clock;
+    this.steadyClock = steadyClock;
   }
 
   synchronized void run() throws MetastoreException {
+    Instant now = thrift.now();
     // Hive's initiator gives an old row in state w to its workers.
     database.change(
         "keep our rows fresh",
@@ -45,7 +46,7 @@ final class Chores {
             sql.update(
                 "UPDATE COMPACTION_QUEUE SET CQ_START = ? WHERE CQ_STATE = 'w' AND CQ_WORKER_ID IN"
                     + " (?, ?)",
-                clock.millis(),
+                now.toEpochMilli(),
                 QueueRow.AWAITING_CLEANING,
                 QueueRow.RESERVED));
     timeOut();
@@ -71,14 +72,15 @@ final class Chores {
             database.run(
                 "list replicated transactions",
                 sql -> sql.numbers("SELECT RTM_TARGET_TXN_ID FROM REPL_TXN_MAP")));
-    Instant cutoff = clock.instant().minus(timeout());
+    Instant cutoff = steadyClock.instant().minus(timeout());
     Map<Object, Instant> seen = new HashMap<>();
     Predicate<Object> isSilent =
         beat ->
-            seen.computeIfAbsent(beat, key -> unchangedSince.getOrDefault(key, clock.instant()))
+            seen.computeIfAbsent(
+                    beat, key -> unchangedSince.getOrDefault(key, steadyClock.instant()))
                 .isBefore(cutoff);
     for (Transaction txn : thrift.transactions().list()) {
-      if (!txn.aborted() && !replicated.contains(txn.id()) && isSilent.test(txn)) {
+      if (!txn.aborted() && !replicated.contains(txn.id().value()) && isSilent.test(txn)) {
         LOG.warn(
             "Aborting transaction {} of {} on {}, which has timed out.",
             txn.id(),

@@ -6,12 +6,14 @@ import acidcompactor.metastore.CompactionQueue;
 import acidcompactor.metastore.Identity;
 import acidcompactor.metastore.MetastoreException;
 import acidcompactor.metastore.thrift.ThriftMetastore;
+import acidcompactor.model.TxnId;
 import java.sql.SQLException;
-import java.time.Clock;
+import java.time.InstantSource;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalLong;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -22,22 +24,23 @@ public final class Hive3 implements AutoCloseable {
   private final JdbcQueue queue;
   private final Chores chores;
 
-  public Hive3(ThriftMetastore thrift, Config config, Identity identity, Clock clock) {
+  public Hive3(
+      ThriftMetastore thrift, Config config, Identity identity, InstantSource steadyClock) {
     this.thrift = thrift;
     database = new Database(config, new SchemaCheck(thrift));
-    queue = new JdbcQueue(thrift, database, config, identity, clock);
-    chores = new Chores(thrift, database, config, clock);
+    queue = new JdbcQueue(thrift, database, config, identity);
+    chores = new Chores(thrift, database, config, steadyClock);
   }
 
   public CompactionQueue queue() {
     return queue;
   }
 
-  public OptionalLong horizon() throws MetastoreException {
+  public Optional<TxnId> horizon() throws MetastoreException {
     return database.run(
         "find the oldest snapshot",
         sql -> {
-          Set<OptionalLong> compactions =
+          Set<Optional<TxnId>> compactions =
               QueueRow.live(sql, "#STATE = 'w'").stream()
                   .map(row -> row.entry().txn())
                   .collect(Collectors.toSet());
@@ -46,9 +49,9 @@ public final class Hive3 implements AutoCloseable {
                   "SELECT MHL_TXNID, MHL_MIN_OPEN_TXNID FROM MIN_HISTORY_LEVEL",
                   row -> Map.entry(row.getLong(1), row.getLong(2)))
               .stream()
-              .filter(level -> !compactions.contains(OptionalLong.of(level.getKey())))
-              .mapToLong(level -> level.getValue() - 1)
-              .min();
+              .filter(level -> !compactions.contains(TxnId.ofStored(level.getKey())))
+              .map(level -> new TxnId(level.getValue() - 1))
+              .min(Comparator.naturalOrder());
         });
   }
 

@@ -3,16 +3,19 @@ package acidcompactor.metastore.hive3;
 import acidcompactor.config.Config;
 import acidcompactor.config.Settings;
 import acidcompactor.metastore.CompactionQueue;
+import acidcompactor.metastore.Ending;
 import acidcompactor.metastore.Identity;
 import acidcompactor.metastore.MetastoreException;
+import acidcompactor.metastore.Note;
 import acidcompactor.metastore.QueueEntry;
 import acidcompactor.metastore.Request;
 import acidcompactor.metastore.TableName;
 import acidcompactor.metastore.Target;
 import acidcompactor.metastore.thrift.ThriftMetastore;
 import acidcompactor.model.DirectoryName;
+import acidcompactor.model.TxnId;
+import acidcompactor.model.WriteId;
 import java.sql.SQLException;
-import java.time.Clock;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -31,15 +34,12 @@ final class JdbcQueue implements CompactionQueue {
   private final Database database;
   private final Config config;
   private final Identity identity;
-  private final Clock clock;
 
-  JdbcQueue(
-      ThriftMetastore thrift, Database database, Config config, Identity identity, Clock clock) {
+  JdbcQueue(ThriftMetastore thrift, Database database, Config config, Identity identity) {
     this.thrift = thrift;
     this.database = database;
     this.config = config;
     this.identity = identity;
-    this.clock = clock;
   }
 
   static void refuse(Optional<String> pool) throws MetastoreException {
@@ -54,7 +54,7 @@ final class JdbcQueue implements CompactionQueue {
 
   @Override
   public OptionalLong submit(Request request, String initiator) throws MetastoreException {
-    return new Submissions(thrift, database, clock).submit(request, initiator);
+    return new Submissions(thrift, database).submit(request, initiator);
   }
 
   @Override
@@ -118,10 +118,12 @@ final class JdbcQueue implements CompactionQueue {
         entry.worker(),
         false,
         entry.initiator(),
+        entry.origin(),
         entry.times(),
         entry.txn(),
         entry.highestWriteId(),
         entry.commit(),
+        entry.ending(),
         entry.message(),
         entry.note());
   }
@@ -131,7 +133,7 @@ final class JdbcQueue implements CompactionQueue {
     refuse(pool);
     for (QueueRow row : database.run("show its waiting requests", JdbcQueue::claimable)) {
       Remarks remarks =
-          row.remarks().ofRequest().with("worker", worker).with("started", clock.instant());
+          row.remarks().ofRequest().with("worker", worker).with("started", thrift.now());
       // With no pools, the patterns are how a table is left to Hive's workers.
       if (config.includes(row.request().target().table().toString())
           && database.run(
@@ -142,7 +144,7 @@ final class JdbcQueue implements CompactionQueue {
                               + " ?, CQ_META_INFO = ? WHERE CQ_ID = ? AND "
                               + WAITING.replace("#", "CQ_"),
                           worker,
-                          clock.millis(),
+                          thrift.now().toEpochMilli(),
                           remarks.bytes(),
                           row.id()))
               == 1) {
@@ -175,34 +177,35 @@ final class JdbcQueue implements CompactionQueue {
           Optional<QueueRow> row =
               lock(sql, id).filter(found -> found.state() == QueueEntry.State.INITIATED);
           if (row.isPresent()) {
-            end(sql, row.get(), QueueEntry.State.ABORTED, row.get().currentRemarks());
+            moveToHistory(sql, row.get(), QueueEntry.State.ABORTED, row.get().currentRemarks());
           }
           return row.isPresent();
         });
   }
 
   @Override
-  public void note(Claim claim, String text) throws MetastoreException {
+  public void note(Claim claim, Note note) throws MetastoreException {
     database.change(
         "note the progress of compaction " + claim.id(),
         sql ->
             sql.update(
                 "UPDATE COMPACTION_QUEUE SET CQ_HADOOP_JOB_ID = ? WHERE CQ_ID = ? AND CQ_WORKER_ID"
                     + " = ?",
-                text,
+                note.text(),
                 claim.id(),
                 claim.worker().orElse(QueueRow.AWAITING_CLEANING)));
   }
 
   @Override
-  public void recordStart(Claim claim, long txn, long highestWriteId) throws MetastoreException {
+  public void recordStart(Claim claim, TxnId txn, WriteId highestWriteId)
+      throws MetastoreException {
     database.change(
         "start compaction " + claim.id(),
         sql ->
             sql.update(
                 "UPDATE COMPACTION_QUEUE SET CQ_HIGHEST_WRITE_ID = ?, CQ_RUN_AS = ?, CQ_META_INFO ="
                     + " ? WHERE CQ_ID = ?",
-                highestWriteId,
+                highestWriteId.value(),
                 identity.user(),
                 held(sql, claim).remarks().with("txn", txn).bytes(),
                 claim.id()));
@@ -213,7 +216,7 @@ final class JdbcQueue implements CompactionQueue {
    */
   @Override
   public void markCompacted(Claim claim, List<DirectoryName> outputs) throws MetastoreException {
-    long lastTxn = thrift.transactions().snapshot().highWatermark();
+    TxnId lastTxn = thrift.transactions().snapshot().last();
     String names = outputs.stream().map(DirectoryName::text).collect(Collectors.joining(" "));
     database.change(
         "mark compaction " + claim.id() + " done",
@@ -223,7 +226,7 @@ final class JdbcQueue implements CompactionQueue {
                 QueueRow.AWAITING_CLEANING,
                 held(sql, claim)
                     .remarks()
-                    .with("published", clock.instant())
+                    .with("published", thrift.now())
                     .with("lastTxn", lastTxn)
                     .with("outputs", names)
                     .bytes(),
@@ -231,21 +234,14 @@ final class JdbcQueue implements CompactionQueue {
   }
 
   @Override
-  public void markFailed(Claim claim, String message) throws MetastoreException {
-    mark(claim, QueueEntry.State.FAILED, message);
-  }
-
-  @Override
-  public void markRefused(Claim claim, String message) throws MetastoreException {
-    mark(claim, QueueEntry.State.REFUSED, message);
-  }
-
-  private void mark(Claim claim, QueueEntry.State state, String message) throws MetastoreException {
+  public void end(Claim claim, Ending ending, String why) throws MetastoreException {
+    QueueEntry.State state = ending.state();
+    String message = ending.message(why);
     database.change(
         "mark compaction " + claim.id() + " " + state,
         sql -> {
           QueueRow row = held(sql, claim);
-          end(
+          moveToHistory(
               sql,
               row,
               state,
@@ -254,22 +250,24 @@ final class JdbcQueue implements CompactionQueue {
   }
 
   @Override
-  public void markCleaned(Claim claim, long forgetUpTo) throws MetastoreException {
+  public void markCleaned(Claim claim, Optional<WriteId> forgetUpTo) throws MetastoreException {
     database.change(
         "mark compaction " + claim.id() + " cleaned",
         sql -> {
           sql.hold("Cleaner");
           Optional<QueueRow> row = lockIfReady(sql, claim);
           if (row.isPresent()) {
-            end(sql, row.get(), QueueEntry.State.SUCCEEDED, row.get().currentRemarks());
-            WriteRecords.forgetCommitted(sql, claim.target(), forgetUpTo);
-            WriteRecords.forgetAborted(sql, claim.target(), forgetUpTo);
+            moveToHistory(sql, row.get(), QueueEntry.State.SUCCEEDED, row.get().currentRemarks());
+            WriteRecords.forgetCommitted(sql, claim.target(), row.get().highestWriteId());
+            if (forgetUpTo.isPresent()) {
+              WriteRecords.forgetAborted(sql, claim.target(), forgetUpTo.get());
+            }
           }
         });
   }
 
   @Override
-  public void forgetAborts(Claim claim, long upTo) throws MetastoreException {
+  public void forgetAborts(Claim claim, WriteId upTo) throws MetastoreException {
     database.change(
         "forget the aborts of " + claim.target(),
         sql -> {
@@ -307,8 +305,8 @@ final class JdbcQueue implements CompactionQueue {
                     null));
   }
 
-  private void end(Sql sql, QueueRow row, QueueEntry.State state, Remarks remarks)
-      throws SQLException {
+  private void moveToHistory(Sql sql, QueueRow row, QueueEntry.State state, Remarks remarks)
+      throws SQLException, MetastoreException {
     sql.update(
         "INSERT INTO COMPLETED_COMPACTIONS ("
             + QueueRow.columns("CC_")
@@ -323,7 +321,7 @@ final class JdbcQueue implements CompactionQueue {
         "UPDATE COMPLETED_COMPACTIONS SET CC_STATE = ?, CC_END = ?, CC_WORKER_ID = ?, CC_META_INFO"
             + " = ? WHERE CC_ID = ?",
         letter,
-        clock.millis(),
+        thrift.now().toEpochMilli(),
         Sql.text(row.entry().worker()),
         remarks.with("state", state.name()).bytes(),
         row.id());

@@ -1,13 +1,17 @@
 package acidcompactor.metastore.hive3;
 
+import acidcompactor.metastore.Ending;
 import acidcompactor.metastore.Identity;
+import acidcompactor.metastore.Note;
+import acidcompactor.metastore.Origin;
 import acidcompactor.metastore.PropertiesText;
 import acidcompactor.metastore.QueueEntry;
 import acidcompactor.metastore.Request;
+import acidcompactor.metastore.RequestType;
 import acidcompactor.metastore.TableName;
 import acidcompactor.metastore.Target;
-import acidcompactor.model.CompactionType;
 import acidcompactor.model.DirectoryName;
+import acidcompactor.model.WriteId;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -29,7 +33,7 @@ record QueueRow(
     Optional<String> worker,
     Optional<Instant> start,
     Optional<Instant> end,
-    long highestWriteId,
+    WriteId highestWriteId,
     Remarks remarks,
     Optional<String> jobId) {
 
@@ -79,20 +83,19 @@ record QueueRow(
         new Target(
             new TableName(row.getString(2), row.getString(3)),
             Optional.ofNullable(row.getString(4)));
-    CompactionType type =
-        row.getString(6).equals("a") ? CompactionType.MAJOR : CompactionType.MINOR;
+    RequestType type = row.getString(6).equals("a") ? RequestType.MAJOR : RequestType.MINOR;
     return new QueueRow(
         row.getLong(1),
         new Request(
             withoutDisguise(target),
-            Optional.of(type),
+            type,
             Optional.empty(),
             PropertiesText.decode(row.getString(7))),
         row.getString(5),
         Optional.ofNullable(row.getString(8)),
         Optional.of(row.getLong(9)).filter(millis -> millis > 0).map(Instant::ofEpochMilli),
         end,
-        row.getLong(11),
+        new WriteId(row.getLong(11)),
         Remarks.parse(row.getBytes(12)),
         Optional.ofNullable(row.getString(13)));
   }
@@ -146,18 +149,19 @@ record QueueRow(
         worker.filter(name -> stateUnder(worker) == QueueEntry.State.WORKING),
         current.text("worker").isPresent(),
         current.text("initiator"),
+        Origin.of(current.text("initiator")),
         new QueueEntry.Times(
             current.time("enqueued"),
             current.time("started").or(() -> start).filter(time -> !waiting),
             end),
-        current.number("txn"),
+        current.txn("txn"),
         highestWriteId,
         current
             .time("published")
             .map(
-                time ->
-                    new QueueEntry.Commit(time, current.number("lastTxn").orElseThrow(), outputs)),
+                time -> new QueueEntry.Commit(time, current.txn("lastTxn").orElseThrow(), outputs)),
+        Ending.of(state(), current.text("message")),
         current.text("message"),
-        jobId);
+        Note.parse(jobId));
   }
 }

@@ -2,13 +2,13 @@ package acidcompactor.metastore.hive3;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import acidcompactor.model.TxnId;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
 import com.google.gson.JsonParser;
 import java.time.Instant;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -70,8 +70,8 @@ final class Remarks {
     return Optional.ofNullable(values.get(key)).map(JsonElement::getAsString);
   }
 
-  OptionalLong number(String key) {
-    return text(key).stream().mapToLong(Long::parseLong).findFirst();
+  Optional<TxnId> txn(String key) {
+    return text(key).map(Long::parseLong).map(TxnId::new);
   }
 
   Optional<Instant> time(String key) {

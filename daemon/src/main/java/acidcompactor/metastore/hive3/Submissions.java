@@ -3,20 +3,19 @@ package acidcompactor.metastore.hive3;
 import acidcompactor.metastore.MetastoreException;
 import acidcompactor.metastore.PropertiesText;
 import acidcompactor.metastore.Request;
+import acidcompactor.metastore.RequestType;
 import acidcompactor.metastore.Table;
 import acidcompactor.metastore.Target;
 import acidcompactor.metastore.Transactions;
 import acidcompactor.metastore.thrift.ThriftMetastore;
-import acidcompactor.model.CompactionType;
 import java.sql.SQLException;
 import java.sql.Types;
-import java.time.Clock;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 
 /** Puts requests in the queue: over Thrift, unless Hive would mishandle them. */
-record Submissions(ThriftMetastore thrift, Database database, Clock clock) {
+record Submissions(ThriftMetastore thrift, Database database) {
   private static final int ROOM_FOR_PROPERTIES = 2048;
 
   OptionalLong submit(Request request, String initiator) throws MetastoreException {
@@ -28,7 +27,7 @@ record Submissions(ThriftMetastore thrift, Database database, Clock clock) {
           true,
           null);
     }
-    Remarks remarks = Remarks.none().with("initiator", initiator).with("enqueued", clock.instant());
+    Remarks remarks = Remarks.none().with("initiator", initiator).with("enqueued", thrift.now());
     boolean sweep =
         request.target().partition().isEmpty()
             && thrift
@@ -92,7 +91,8 @@ record Submissions(ThriftMetastore thrift, Database database, Clock clock) {
           long id = sql.numbers("SELECT NCQ_NEXT FROM NEXT_COMPACTION_QUEUE_ID").get(0) - 1;
           // As in Hive 4, one that awaits cleaning stands in the way only until the next write.
           if (live(sql, QueueRow.withoutDisguise(target)).stream()
-              .anyMatch(row -> row.state().isPending() || row.highestWriteId() == settled)) {
+              .anyMatch(
+                  row -> row.state().isPending() || row.highestWriteId().value() == settled)) {
             return OptionalLong.empty();
           }
           sql.update(
@@ -104,10 +104,10 @@ record Submissions(ThriftMetastore thrift, Database database, Clock clock) {
               target.table().table(),
               Sql.text(target.partition()),
               reserved ? "w" : "i",
-              request.type().orElseThrow() == CompactionType.MAJOR ? "a" : "i",
+              request.type() == RequestType.MAJOR ? "a" : "i",
               properties,
               Sql.text(Optional.of(QueueRow.RESERVED).filter(name -> reserved)),
-              reserved ? clock.millis() : new Sql.Null(Types.BIGINT),
+              reserved ? thrift.now().toEpochMilli() : new Sql.Null(Types.BIGINT),
               remarks.bytes());
           return OptionalLong.of(id);
         });

@@ -3,6 +3,7 @@ package acidcompactor.metastore.hive3;
 import acidcompactor.metastore.Identity;
 import acidcompactor.metastore.TableName;
 import acidcompactor.metastore.Target;
+import acidcompactor.model.WriteId;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -24,7 +25,8 @@ final class WriteRecords {
   private WriteRecords() {}
 
   /** Hive's initiator looks only at partitions that have such a record. */
-  static void forgetCommitted(Sql sql, Target target, long upTo) throws SQLException {
+  static void forgetCommitted(Sql sql, Target target, WriteId bound) throws SQLException {
+    long upTo = bound.value();
     if (upTo > 0) {
       String delete =
           "DELETE FROM COMPLETED_TXN_COMPONENTS WHERE CTC_DATABASE = ? AND CTC_TABLE = ? AND"
@@ -38,7 +40,8 @@ final class WriteRecords {
     }
   }
 
-  static void forgetAborted(Sql sql, Target target, long upTo) throws SQLException {
+  static void forgetAborted(Sql sql, Target target, WriteId bound) throws SQLException {
+    long upTo = bound.value();
     if (upTo < 1 || target.partition().isPresent()) {
       return;
     }

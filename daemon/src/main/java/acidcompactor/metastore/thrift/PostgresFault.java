@@ -3,6 +3,7 @@ package acidcompactor.metastore.thrift;
 import acidcompactor.metastore.MetastoreException;
 import acidcompactor.metastore.TableName;
 import acidcompactor.metastore.Target;
+import acidcompactor.model.WriteId;
 
 /** HMS 4.1.0 binds an absent partition as a null of no type, which PostgreSQL rejects. */
 final class PostgresFault {
@@ -21,7 +22,8 @@ final class PostgresFault {
   /** Tries it on a table that cannot exist. */
   static boolean isPresent(ThriftQueue queue) throws MetastoreException {
     try {
-      queue.forgetAborts(Target.of(new TableName(LockRequests.OUR_DATABASE, "none")), 1);
+      queue.forgetAborts(
+          Target.of(new TableName(LockRequests.OUR_DATABASE, "none")), new WriteId(1));
       return false;
     } catch (MetastoreException e) {
       if (!REMEDY.equals(e.getMessage())) {

@@ -1,12 +1,18 @@
 package acidcompactor.metastore.thrift;
 
 import acidcompactor.metastore.CompactionQueue;
+import acidcompactor.metastore.Ending;
 import acidcompactor.metastore.Identity;
+import acidcompactor.metastore.Note;
+import acidcompactor.metastore.Origin;
 import acidcompactor.metastore.PropertiesText;
 import acidcompactor.metastore.QueueEntry;
 import acidcompactor.metastore.Request;
+import acidcompactor.metastore.RequestType;
 import acidcompactor.metastore.TableName;
 import acidcompactor.metastore.Target;
+import acidcompactor.model.TxnId;
+import acidcompactor.model.WriteId;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
@@ -23,8 +29,9 @@ final class QueueTypes {
 
   private QueueTypes() {}
 
-  static CompactionType type(Optional<acidcompactor.model.CompactionType> type) {
-    return type.map(known -> CompactionType.valueOf(known.name())).orElse(CompactionType.REBALANCE);
+  /** The metastore needs a type even where it goes by the id alone. */
+  static CompactionType type(RequestType type) {
+    return type == RequestType.UNKNOWN ? CompactionType.MINOR : CompactionType.valueOf(type.name());
   }
 
   static String letter(QueueEntry.State state) {
@@ -75,21 +82,25 @@ final class QueueTypes {
                     // The worker's id is cleared when the entry is marked, but its version stays.
                     text(row.getWorkerVersion()).orElse("").startsWith(Identity.PREFIX),
                     text(row.getInitiatorId()),
+                    Origin.of(text(row.getInitiatorId())),
                     new QueueEntry.Times(
                         time(row.getEnqueueTime()), time(row.getStart()), time(row.getEndTime())),
-                    id(row.getTxnId()),
+                    TxnId.ofStored(row.getTxnId()),
                     // Despite its name, this field holds the highest write id.
-                    row.getHightestTxnId(),
+                    new WriteId(row.getHightestTxnId()),
                     time(row.getCommitTime())
-                        .map(time -> new QueueEntry.Commit(time, row.getNextTxnId())),
+                        .map(time -> new QueueEntry.Commit(time, new TxnId(row.getNextTxnId()))),
+                    Ending.of(state, text(row.getErrorMessage())),
                     text(row.getErrorMessage()),
-                    text(row.getHadoopJobId()).filter(note -> !note.equals("None"))));
+                    Note.parse(text(row.getHadoopJobId()).filter(note -> !note.equals("None")))));
   }
 
-  private static Optional<acidcompactor.model.CompactionType> type(CompactionType type) {
-    return Stream.of(acidcompactor.model.CompactionType.values())
-        .filter(known -> known.name().equals(type.name()))
-        .findFirst();
+  /** Thrift gives null for a type that it does not know. */
+  private static RequestType type(@Nullable CompactionType type) {
+    return Stream.of(RequestType.values())
+        .filter(known -> type != null && known.name().equals(type.name()))
+        .findFirst()
+        .orElse(RequestType.UNKNOWN);
   }
 
   private static Target target(String database, String table, @Nullable String partition) {

@@ -9,13 +9,17 @@ import acidcompactor.metastore.Table;
 import acidcompactor.metastore.TableName;
 import acidcompactor.metastore.Target;
 import acidcompactor.model.SortColumn;
+import acidcompactor.model.TableIdentity;
+import acidcompactor.model.WriteId;
 import acidcompactor.model.WriteIds;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.function.Predicate;
 import org.apache.hadoop.hive.metastore.api.ClientCapabilities;
 import org.apache.hadoop.hive.metastore.api.ClientCapability;
@@ -100,7 +104,9 @@ final class ThriftCatalog implements Catalog {
             table ->
                 new Table(
                     name,
-                    table.isSetId() ? table.getId() : table.getCreateTime(),
+                    new TableIdentity(
+                        table.isSetId() ? OptionalLong.of(table.getId()) : OptionalLong.empty(),
+                        Instant.ofEpochSecond(table.getCreateTime())),
                     Objects.requireNonNullElse(table.getOwner(), ""),
                     table.getSd().getCols().stream()
                         .map(column -> new Table.Column(column.getName(), column.getType()))
@@ -110,7 +116,7 @@ final class ThriftCatalog implements Catalog {
                         .toList(),
                     storage(table.getSd()),
                     orEmpty(table.getParameters()),
-                    table.getWriteId()));
+                    new WriteId(table.getWriteId())));
   }
 
   @Override
@@ -139,7 +145,7 @@ final class ThriftCatalog implements Catalog {
                   new Target(table, Optional.of(name)),
                   storage(found.getSd()),
                   orEmpty(found.getParameters()),
-                  found.getWriteId()));
+                  new WriteId(found.getWriteId())));
         }
       }
     }

@@ -10,6 +10,7 @@ import acidcompactor.metastore.Leases;
 import acidcompactor.metastore.Metastore;
 import acidcompactor.metastore.MetastoreException;
 import acidcompactor.metastore.Transactions;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -20,10 +21,12 @@ import java.util.List;
 public final class ThriftMetastore implements Metastore {
   private final Connections connections;
   private final Identity identity;
+  private final MetastoreClock clock;
 
   public ThriftMetastore(Config config, Identity identity) {
     this.connections = new Connections(config, identity);
     this.identity = identity;
+    this.clock = new MetastoreClock(new ThriftLeases(connections, identity), identity);
   }
 
   @Override
@@ -49,6 +52,20 @@ public final class ThriftMetastore implements Metastore {
   @Override
   public Features features() throws MetastoreException {
     return connections.version().startsWith("3.") ? Features.HIVE_3 : Features.HIVE_4;
+  }
+
+  @Override
+  public Instant now() throws MetastoreException {
+    return clock.now();
+  }
+
+  /** With this setting, the default since 4.2, a commit no longer holds off new transactions. */
+  @Override
+  public boolean commitsBoundReaders() throws MetastoreException {
+    return catalog()
+        .serverSetting("metastore.txn.use.minhistorywriteid")
+        .filter(Boolean::parseBoolean)
+        .isEmpty();
   }
 
   /** What tells the metastore's database from any other's. */

@@ -1,14 +1,18 @@
 package acidcompactor.metastore.thrift;
 
 import acidcompactor.metastore.CompactionQueue;
+import acidcompactor.metastore.Ending;
 import acidcompactor.metastore.Identity;
 import acidcompactor.metastore.MetastoreException;
+import acidcompactor.metastore.Note;
 import acidcompactor.metastore.QueueEntry;
 import acidcompactor.metastore.Request;
+import acidcompactor.metastore.RequestType;
 import acidcompactor.metastore.TableName;
 import acidcompactor.metastore.Target;
-import acidcompactor.model.CompactionType;
 import acidcompactor.model.DirectoryName;
+import acidcompactor.model.TxnId;
+import acidcompactor.model.WriteId;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -100,10 +104,10 @@ final class ThriftQueue implements CompactionQueue {
   }
 
   @Override
-  public void note(Claim claim, String text) throws MetastoreException {
+  public void note(Claim claim, Note note) throws MetastoreException {
     connections.change(
         "note the progress of compaction " + claim.id(),
-        client -> client.set_hadoop_jobid(text, claim.id()));
+        client -> client.set_hadoop_jobid(note.text(), claim.id()));
   }
 
   @Override
@@ -120,17 +124,18 @@ final class ThriftQueue implements CompactionQueue {
   }
 
   @Override
-  public void recordStart(Claim claim, long txn, long highestWriteId) throws MetastoreException {
+  public void recordStart(Claim claim, TxnId txn, WriteId highestWriteId)
+      throws MetastoreException {
     CompactionInfoStruct info = info(claim);
-    info.setHighestWriteId(highestWriteId);
+    info.setHighestWriteId(highestWriteId.value());
     info.setRunas(identity.user());
     connections.change(
         "start compaction " + claim.id(),
         client -> {
-          client.update_compactor_state(info, txn);
+          client.update_compactor_state(info, txn.value());
           // For sites whose own cleaner goes by write ids (metastore.txn.use.minhistorywriteid).
           client.add_write_ids_to_min_history(
-              txn, Map.of(claim.target().table().toString(), highestWriteId + 1));
+              txn.value(), Map.of(claim.target().table().toString(), highestWriteId.value() + 1));
         });
   }
 
@@ -141,24 +146,23 @@ final class ThriftQueue implements CompactionQueue {
   }
 
   @Override
-  public void markFailed(Claim claim, String message) throws MetastoreException {
+  public void end(Claim claim, Ending ending, String why) throws MetastoreException {
+    CompactionInfoStruct info = info(claim);
+    String message = ending.message(why);
+    info.setErrorMessage(message.substring(0, Math.min(message.length(), LONGEST_MESSAGE)));
     connections.change(
-        "mark compaction " + claim.id() + " failed",
-        client -> client.mark_failed(info(claim, message)));
+        "mark compaction " + claim.id() + " " + ending.state(),
+        ending.state() == QueueEntry.State.FAILED
+            ? client -> client.mark_failed(info)
+            : client -> client.mark_refused(info));
   }
 
   @Override
-  public void markRefused(Claim claim, String message) throws MetastoreException {
-    connections.change(
-        "mark compaction " + claim.id() + " refused",
-        client -> client.mark_refused(info(claim, message)));
-  }
-
-  @Override
-  public void markCleaned(Claim claim, long forgetUpTo) throws MetastoreException {
+  public void markCleaned(Claim claim, Optional<WriteId> forgetUpTo) throws MetastoreException {
     CompactionInfoStruct info = info(claim);
     // To HMS, 0 means "no bound".
-    info.setHighestWriteId(forgetUpTo < 1 ? FORGET_NOTHING : forgetUpTo);
+    info.setHighestWriteId(
+        forgetUpTo.map(WriteId::value).filter(id -> id > 0).orElse(FORGET_NOTHING));
     String what = "mark compaction " + claim.id() + " cleaned";
     try {
       connections.change(what, client -> client.mark_cleaned(info));
@@ -174,33 +178,27 @@ final class ThriftQueue implements CompactionQueue {
   }
 
   @Override
-  public void forgetAborts(Claim claim, long upTo) throws MetastoreException {
+  public void forgetAborts(Claim claim, WriteId upTo) throws MetastoreException {
     forgetAborts(claim.target(), upTo);
   }
 
-  void forgetAborts(Target target, long upTo) throws MetastoreException {
-    if (upTo < 1) {
+  void forgetAborts(Target target, WriteId upTo) throws MetastoreException {
+    if (upTo.value() < 1) {
       return;
     }
     CompactionInfoStruct info =
         info(
             new Claim(
                 0,
-                new Request(target, Optional.of(CompactionType.MINOR), Optional.empty(), Map.of()),
+                new Request(target, RequestType.MINOR, Optional.empty(), Map.of()),
                 Optional.empty()));
     info.setType(QueueTypes.ABORT_CLEANUP);
-    info.setHighestWriteId(upTo);
+    info.setHighestWriteId(upTo.value());
     try {
       connections.change("forget the aborts of " + target, client -> client.mark_cleaned(info));
     } catch (MetastoreException e) {
       throw PostgresFault.caused(e) ? new MetastoreException(PostgresFault.REMEDY, true, e) : e;
     }
-  }
-
-  private static CompactionInfoStruct info(Claim claim, String message) {
-    CompactionInfoStruct info = info(claim);
-    info.setErrorMessage(message.substring(0, Math.min(message.length(), LONGEST_MESSAGE)));
-    return info;
   }
 
   private static CompactionInfoStruct info(Claim claim) {

@@ -10,8 +10,11 @@ import acidcompactor.metastore.TableName;
 import acidcompactor.metastore.Target;
 import acidcompactor.metastore.Transaction;
 import acidcompactor.metastore.Transactions;
+import acidcompactor.model.IdList;
 import acidcompactor.model.IdSet;
+import acidcompactor.model.TxnId;
 import acidcompactor.model.Txns;
+import acidcompactor.model.WriteId;
 import acidcompactor.model.WriteIds;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -33,6 +36,7 @@ import org.apache.hadoop.hive.metastore.api.HeartbeatRequest;
 import org.apache.hadoop.hive.metastore.api.LockRequest;
 import org.apache.hadoop.hive.metastore.api.LockResponse;
 import org.apache.hadoop.hive.metastore.api.LockState;
+import org.apache.hadoop.hive.metastore.api.MaxAllocatedTableWriteIdRequest;
 import org.apache.hadoop.hive.metastore.api.NoSuchLockException;
 import org.apache.hadoop.hive.metastore.api.NoSuchTxnException;
 import org.apache.hadoop.hive.metastore.api.OpenTxnRequest;
@@ -64,7 +68,8 @@ final class ThriftTransactions implements Transactions {
             "list open transactions",
             client ->
                 connections.isHive3() ? client.get_open_txns() : client.get_open_txns_req(request));
-    return split(reply.getTxn_high_water_mark(), reply.getOpen_txns(), reply.getAbortedBits());
+    return split(reply.getTxn_high_water_mark(), reply.getOpen_txns(), reply.getAbortedBits())
+        .asTxns();
   }
 
   @Override
@@ -76,7 +81,7 @@ final class ThriftTransactions implements Transactions {
         .map(
             txn ->
                 new Transaction(
-                    txn.getId(),
+                    new TxnId(txn.getId()),
                     txn.getState() == TxnState.ABORTED,
                     txn.getUser(),
                     txn.getHostname(),
@@ -144,30 +149,46 @@ final class ThriftTransactions implements Transactions {
               .getTblValidWriteIds();
       for (int i = 0; i < batch.size(); i++) {
         TableValidWriteIds reply = replies.get(i);
-        Txns ids =
+        marks.put(
+            batch.get(i),
             split(
-                reply.getWriteIdHighWaterMark(),
-                reply.getInvalidWriteIds(),
-                reply.getAbortedBits());
-        marks.put(batch.get(i), new WriteIds(ids.highWatermark(), ids.open(), ids.aborted()));
+                    reply.getWriteIdHighWaterMark(),
+                    reply.getInvalidWriteIds(),
+                    reply.getAbortedBits())
+                .asWriteIds());
       }
     }
     return marks;
   }
 
   @Override
-  public long openCompaction(String agent) throws MetastoreException {
-    OpenTxnRequest request = new OpenTxnRequest(1, identity.user(), identity.host());
-    request.setTxn_type(TxnType.COMPACTION);
-    request.setAgentInfo(agent);
-    return connections
-        .once("open a transaction", client -> client.open_txns(request))
-        .getTxn_ids()
-        .get(0);
+  public WriteId lastWriteId(TableName table) throws MetastoreException {
+    WriteId seen = Transactions.super.lastWriteId(table);
+    // A snapshot ends at the last write that is still mapped to its transaction, which may be less.
+    MaxAllocatedTableWriteIdRequest request =
+        new MaxAllocatedTableWriteIdRequest(table.database(), table.table());
+    return connections.read(
+        "give the last write of " + table,
+        client ->
+            connections.isHive3()
+                ? seen
+                : new WriteId(client.get_max_allocated_table_write_id(request).getMaxWriteId()));
   }
 
   @Override
-  public Lock lockForCompaction(long txn, Target target, String agent) throws MetastoreException {
+  public TxnId openCompaction(String agent) throws MetastoreException {
+    OpenTxnRequest request = new OpenTxnRequest(1, identity.user(), identity.host());
+    request.setTxn_type(TxnType.COMPACTION);
+    request.setAgentInfo(agent);
+    return new TxnId(
+        connections
+            .once("open a transaction", client -> client.open_txns(request))
+            .getTxn_ids()
+            .get(0));
+  }
+
+  @Override
+  public Lock lockForCompaction(TxnId txn, Target target, String agent) throws MetastoreException {
 
     // A digest, because a partition's name may be longer than a table's can be.
     String digest = UUID.nameUUIDFromBytes(target.toString().getBytes(UTF_8)).toString();
@@ -176,7 +197,7 @@ final class ThriftTransactions implements Transactions {
             List.of(LockRequests.shared(target), LockRequests.exclusive("worker-" + digest)),
             identity,
             agent);
-    request.setTxnid(txn);
+    request.setTxnid(txn.value());
     return lock(connections.once("lock " + target, client -> client.lock(request)));
   }
 
@@ -196,7 +217,7 @@ final class ThriftTransactions implements Transactions {
                     lock.getState().name(),
                     lock.getType().name(),
                     QueueTypes.id(lock.getBlockedByExtId()),
-                    QueueTypes.id(lock.getTxnid()),
+                    TxnId.ofStored(lock.getTxnid()),
                     QueueTypes.time(lock.getLastheartbeat()),
                     QueueTypes.time(lock.getAcquiredat()),
                     lock.getUser(),
@@ -214,9 +235,9 @@ final class ThriftTransactions implements Transactions {
   }
 
   @Override
-  public boolean heartbeat(long txn, Optional<Lock> lock) throws MetastoreException {
+  public boolean heartbeat(TxnId txn, Optional<Lock> lock) throws MetastoreException {
     HeartbeatRequest request = new HeartbeatRequest();
-    request.setTxnid(txn);
+    request.setTxnid(txn.value());
     lock.ifPresent(held -> request.setLockid(held.id()));
     return connections.read(
         "take a heartbeat",
@@ -231,16 +252,16 @@ final class ThriftTransactions implements Transactions {
   }
 
   @Override
-  public void commit(long txn) throws MetastoreException {
-    CommitTxnRequest request = new CommitTxnRequest(txn);
+  public void commit(TxnId txn) throws MetastoreException {
+    CommitTxnRequest request = new CommitTxnRequest(txn.value());
     request.setTxn_type(TxnType.COMPACTION);
     connections.change("commit transaction " + txn, client -> client.commit_txn(request));
   }
 
   @Override
-  public void abort(long txn) throws MetastoreException {
+  public void abort(TxnId txn) throws MetastoreException {
     connections.change(
-        "abort transaction " + txn, client -> client.abort_txn(new AbortTxnRequest(txn)));
+        "abort transaction " + txn, client -> client.abort_txn(new AbortTxnRequest(txn.value())));
   }
 
   private static Lock lock(LockResponse reply) {
@@ -257,13 +278,13 @@ final class ThriftTransactions implements Transactions {
         aborted.spelledOut());
   }
 
-  private static Txns split(long highWatermark, List<Long> invalid, byte[] abortedBits) {
+  private static IdList split(long highWatermark, List<Long> invalid, byte[] abortedBits) {
     BitSet isAborted = BitSet.valueOf(abortedBits);
     List<Long> open = new ArrayList<>();
     List<Long> aborted = new ArrayList<>();
     for (int i = 0; i < invalid.size(); i++) {
       (isAborted.get(i) ? aborted : open).add(invalid.get(i));
     }
-    return new Txns(highWatermark, IdSet.of(open), IdSet.of(aborted));
+    return new IdList(highWatermark, IdSet.of(open), IdSet.of(aborted));
   }
 }

@@ -1,152 +1,123 @@
 package acidcompactor.service.cleaner;
 
-import acidcompactor.config.Settings;
 import acidcompactor.metastore.CompactionQueue;
+import acidcompactor.metastore.Ending;
+import acidcompactor.metastore.Metastore;
 import acidcompactor.metastore.MetastoreException;
+import acidcompactor.metastore.Note;
 import acidcompactor.metastore.QueueEntry;
-import acidcompactor.metastore.Target;
+import acidcompactor.metrics.Metrics;
 import acidcompactor.model.CompactionException;
 import acidcompactor.model.Txns;
 import acidcompactor.service.Failures;
-import acidcompactor.service.LogContext;
-import acidcompactor.service.Messages;
-import acidcompactor.service.Services;
+import acidcompactor.service.Isolation;
+import acidcompactor.service.Policies;
+import acidcompactor.service.Warehouse;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Decides when each finished compaction may be cleaned. Used by one thread at a time. */
+/** Cleans the entries that the gate lets through, and retries failures. One thread at a time. */
 public final class Cleaner {
-  public static final String SOFT_DROP =
-      "It is for a soft-dropped table or partition, which only Hive's cleaner can do.";
-
   private static final Logger LOG = LoggerFactory.getLogger(Cleaner.class);
 
-  private final Services services;
-  private final CompactionQueue queue;
-  private final Lull lull;
-  private final Map<Long, Object> obstacles = new HashMap<>();
+  private final Metastore metastore;
+  private final Warehouse warehouse;
+  private final Policies policies;
+  private final Supplier<CleanerSettings> settings;
+  private final InstantSource steadyClock;
+  private final Metrics metrics;
+  private final QueryGaps gaps;
+  private final Map<Long, String> loggedWaits = new HashMap<>();
   private final Map<Long, Retry> retries = new HashMap<>();
-  private final Map<Long, QueueEntry.Commit> unstampedCommits = new HashMap<>();
+  private final Map<Long, QueueEntry.Commit> firstSights = new HashMap<>();
+  private int failures;
 
-  private record Retry(int failures, Instant notBefore) {}
+  private record Retry(int failures, Instant notBefore) {
+    static final Retry NONE = new Retry(0, Instant.MIN);
+  }
 
-  public Cleaner(Services services) {
-    this.services = services;
-    this.queue = services.metastore().queue();
-    this.lull = new Lull(services);
+  public Cleaner(
+      Warehouse warehouse,
+      Policies policies,
+      Supplier<CleanerSettings> settings,
+      InstantSource steadyClock,
+      Metrics metrics) {
+    this.metastore = warehouse.metastore();
+    this.warehouse = warehouse;
+    this.policies = policies;
+    this.settings = settings;
+    this.steadyClock = steadyClock;
+    this.metrics = metrics;
+    this.gaps = new QueryGaps(metastore.transactions(), settings.get().queryGrace(), steadyClock);
   }
 
   /** Cleans what can be cleaned, and returns how many entries failed. */
   public int pass() throws IOException {
-    // Transactions first, so that an entry is never older than what we know of its transaction.
-    Txns txns = services.metastore().transactions().snapshot();
-    List<QueueEntry> ready = queue.inState(QueueEntry.State.READY_FOR_CLEANING);
-
+    Txns txns = metastore.transactions().snapshot();
+    List<QueueEntry> ready = metastore.queue().inState(QueueEntry.State.READY_FOR_CLEANING);
     Set<Long> ids = ready.stream().map(QueueEntry::id).collect(Collectors.toSet());
-    Stream.of(obstacles, retries, unstampedCommits).forEach(notes -> notes.keySet().retainAll(ids));
-    if (ready.isEmpty()) {
-      return 0;
-    }
-    Readers readers =
-        new Readers(services.metastore(), services.config(), services.clock().instant(), txns);
-    Set<Target> waiting = new HashSet<>();
-    int failures = 0;
-    for (QueueEntry entry : ready) {
-      // A partition's entries go in order: each one's snapshot includes the outputs before it.
-      if (!waiting.contains(entry.target())) {
-        Result result =
-            LogContext.of(
-                entry.target(), OptionalLong.of(entry.id()), () -> attempt(entry, txns, readers));
-        if (result != Result.DONE) {
-          waiting.add(entry.target());
+    Stream.of(loggedWaits, retries, firstSights).forEach(notes -> notes.keySet().retainAll(ids));
+    failures = 0;
+    if (!ready.isEmpty()) {
+      CleaningGate gate = new CleaningGate(metastore, settings.get(), txns, ready, firstSights);
+      for (QueueEntry entry : ready) {
+        if (!steadyClock
+            .instant()
+            .isBefore(retries.getOrDefault(entry.id(), Retry.NONE).notBefore)) {
+          Isolation.attempt(entry, () -> clean(entry, gate), failure -> failed(entry, failure));
         }
-        failures += result == Result.FAILED ? 1 : 0;
       }
     }
     return failures;
   }
 
-  private enum Result {
-    DONE,
-    WAITING,
-    FAILED
-  }
-
-  private Result attempt(QueueEntry entry, Txns txns, Readers readers) throws IOException {
-    Retry retry = retries.getOrDefault(entry.id(), new Retry(0, Instant.MIN));
-    if (services.clock().instant().isBefore(retry.notBefore)) {
-      return Result.WAITING;
-    }
-    try {
-      return clean(entry, txns, readers);
-    } catch (IOException | RuntimeException e) {
-      if (e instanceof MetastoreException failure && failure.isOutage()) {
-        throw failure;
+  private void clean(QueueEntry entry, CleaningGate gate) throws IOException {
+    Optional<WaitReason> wait = gate.waitOf(entry);
+    if (wait.isEmpty()) {
+      if (new Sweep(warehouse, policies, settings.get(), gaps, metrics, entry).run()) {
+        gate.cleaned(entry);
       }
-      if (e instanceof CompactionException stop
-          && stop.code() == CompactionException.Code.CANCELLED) {
-        LOG.info("Stopped cleaning. {}", e.getMessage());
-        return Result.WAITING;
+    } else if (!(wait.get() instanceof WaitReason.Uncommitted)) {
+      // A reader's age and heartbeat change, but it is still the same wait.
+      String cause =
+          (wait.get() instanceof WaitReason.Reader reader ? reader.blocker().txn() : wait.get())
+              .toString();
+      if (!cause.equals(loggedWaits.put(entry.id(), cause))) {
+        LOG.info("Not cleaning yet. {}", wait.get().describe(gate.now()));
       }
-      String message = "Cannot clean " + entry.target() + ". " + Failures.sentence(e);
-      if (retry.failures >= services.config().get(Settings.CLEANER_ATTEMPTS)) {
-        LOG.error("{} Giving up until its next compaction.", message);
-        queue.markFailed(CompactionQueue.Claim.of(entry), message);
-      } else {
-        Duration wait =
-            services.config().get(Settings.CLEANER_RETRY).multipliedBy(1L << retry.failures);
-        LOG.warn("{} Trying again in {} s.", message, wait.toSeconds());
-        retries.put(
-            entry.id(), new Retry(retry.failures + 1, services.clock().instant().plus(wait)));
-        queue.note(CompactionQueue.Claim.of(entry), Messages.noteOfFailedCleaning(entry));
-      }
-      return Result.FAILED;
     }
   }
 
-  private Result clean(QueueEntry entry, Txns txns, Readers readers) throws IOException {
-    if (entry.times().started().isEmpty()) {
-      // Thrift does not show which files such an entry stands for, and ending it would leak them.
-      note(entry, new Readers.Obstacle(SOFT_DROP, SOFT_DROP));
-      return Result.DONE;
+  private void failed(QueueEntry entry, Exception failure) throws MetastoreException {
+    if (failure instanceof CompactionException stop
+        && stop.code() == CompactionException.Code.CANCELLED) {
+      LOG.info("Stopped cleaning. {}", failure.getMessage());
+      return;
     }
-    Optional<QueueEntry.Commit> commit = entry.commit();
-    if (commit.isEmpty()) {
-      // Recovery deals with one whose transaction has aborted.
-      if (entry.txn().isPresent() && !txns.isCommitted(entry.txn().getAsLong())) {
-        return Result.WAITING;
-      }
-      // HMS does not stamp a rebalance's commit. Our first sight of it is later, and so as safe.
-      commit =
-          Optional.of(
-              unstampedCommits.computeIfAbsent(
-                  entry.id(),
-                  id -> new QueueEntry.Commit(services.clock().instant(), txns.highWatermark())));
+    failures++;
+    int earlier = retries.getOrDefault(entry.id(), Retry.NONE).failures;
+    CompactionQueue.Claim claim = CompactionQueue.Claim.of(entry);
+    String message = "Cannot clean " + entry.target() + ". " + Failures.sentence(failure);
+    if (earlier >= settings.get().attempts()) {
+      LOG.error("{} Giving up until its next compaction.", message);
+      metastore.queue().end(claim, Ending.FAILED, message);
+      return;
     }
-    Optional<Readers.Obstacle> obstacle = readers.obstacle(entry.target(), commit.get());
-    if (obstacle.isPresent()) {
-      note(entry, obstacle.get());
-      return Result.WAITING;
-    }
-    new Sweep(services, lull, entry).run();
-    return Result.DONE;
-  }
-
-  private void note(QueueEntry entry, Readers.Obstacle obstacle) {
-    if (!obstacle.cause().equals(obstacles.put(entry.id(), obstacle.cause()))) {
-      LOG.info("Not cleaning yet. {}", obstacle.text());
-    }
+    Duration wait = settings.get().firstRetry().multipliedBy(1L << earlier);
+    LOG.warn("{} Trying again in {} s.", message, wait.toSeconds());
+    retries.put(entry.id(), new Retry(earlier + 1, steadyClock.instant().plus(wait)));
+    metastore.queue().note(claim, entry.note().with(Note.Cleaning.STUCK));
   }
 }

@@ -1,98 +1,163 @@
 package acidcompactor.service.cleaner;
 
-import acidcompactor.config.Settings;
 import acidcompactor.metastore.CompactionQueue;
+import acidcompactor.metastore.Ending;
 import acidcompactor.metastore.Metastore;
 import acidcompactor.metastore.MetastoreException;
+import acidcompactor.metastore.Note;
 import acidcompactor.metastore.Partition;
 import acidcompactor.metastore.QueueEntry;
 import acidcompactor.metastore.Table;
-import acidcompactor.metastore.Transaction;
+import acidcompactor.metrics.Metrics;
 import acidcompactor.model.CompactionException;
-import acidcompactor.model.IdSet;
 import acidcompactor.model.Listing;
+import acidcompactor.model.Progress;
 import acidcompactor.model.Snapshot;
 import acidcompactor.model.StagingName;
-import acidcompactor.model.TableKind;
-import acidcompactor.model.Txns;
+import acidcompactor.model.TxnId;
+import acidcompactor.model.WriteId;
 import acidcompactor.plan.CleanupPlan;
+import acidcompactor.plan.CleanupPlanner;
+import acidcompactor.plan.CleanupScope;
 import acidcompactor.plan.Deletable;
 import acidcompactor.plan.DirectorySelector;
+import acidcompactor.plan.Forgetting;
+import acidcompactor.plan.Selection;
 import acidcompactor.run.Cleaning;
-import acidcompactor.service.Messages;
-import acidcompactor.service.Services;
+import acidcompactor.service.Directory;
+import acidcompactor.service.Policies;
 import acidcompactor.service.TablePolicy;
+import acidcompactor.service.Warehouse;
 import acidcompactor.storage.Deleter;
 import acidcompactor.storage.Lister;
 import acidcompactor.storage.Location;
 import java.io.IOException;
 import java.time.Instant;
-import java.util.Comparator;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Cleans up after one queue entry whose readers have all gone, and then tells the metastore. */
+/**
+ * The cleaning of one entry that the gate has let through. It observes each directory, carries out
+ * what {@link CleanupPlanner} decides, and then tells the metastore.
+ */
 final class Sweep {
   private static final Logger LOG = LoggerFactory.getLogger(Sweep.class);
 
-  private final Services services;
-  private final Lull lull;
+  private final Warehouse warehouse;
+  private final Policies policies;
+  private final CleanerSettings settings;
+  private final QueryGaps gaps;
+  private final Metrics metrics;
   private final Metastore metastore;
   private final QueueEntry entry;
   private final CompactionQueue.Claim claim;
+  private final List<Forgetting.Hold> holds = new ArrayList<>();
 
-  Sweep(Services services, Lull lull, QueueEntry entry) {
-    this.services = services;
-    this.lull = lull;
-    this.metastore = services.metastore();
+  /** A directory to clean. One that a dynamic-partition write has made may be no partition. */
+  private record Place(Location location, Optional<Partition> partition) {}
+
+  Sweep(
+      Warehouse warehouse,
+      Policies policies,
+      CleanerSettings settings,
+      QueryGaps gaps,
+      Metrics metrics,
+      QueueEntry entry) {
+    this.warehouse = warehouse;
+    this.policies = policies;
+    this.settings = settings;
+    this.gaps = gaps;
+    this.metrics = metrics;
+    this.metastore = warehouse.metastore();
     this.entry = entry;
     this.claim = CompactionQueue.Claim.of(entry);
   }
 
-  void run() throws IOException {
-    Optional<Table> table =
-        metastore.catalog().table(entry.target().table()).filter(t -> t.kind().isPresent());
+  /** Returns whether the entry has ended. That of a table which is not ACID is left alone. */
+  boolean run() throws IOException {
+    // The snapshot comes first, so that all that its aborts have stored is seen below.
+    Snapshot now = warehouse.snapshot(entry.target().table());
+    Optional<Table> table = metastore.catalog().table(entry.target().table());
+    if (table.filter(found -> found.kind().isEmpty()).isPresent()) {
+      return false;
+    }
     Optional<Partition> partition =
         table.isEmpty()
             ? Optional.empty()
             : metastore.catalog().partition(table.get(), entry.target());
     requireEntry();
     if (partition.isEmpty()) {
-      metastore.queue().markRefused(claim, Messages.skipped("It no longer exists."));
-      return;
+      metastore.queue().end(claim, Ending.SKIPPED, "It no longer exists.");
+      return true;
     }
-    TablePolicy policy = TablePolicy.of(services, table.get());
+    TablePolicy policy = policies.of(table.get());
     if (!policy.allowsCleanup(partition.get())) {
       LOG.info("Not cleaned: no_cleanup is set.");
-      metastore.queue().markRefused(claim, Messages.NOT_CLEANED);
-      return;
+      metastore.queue().end(claim, Ending.NOT_CLEANED, "no_cleanup is set.");
+      return true;
     }
-    Snapshot now = services.snapshot(entry.target().table());
-    long forgettable = forgettableByOtherEntries();
-    boolean wholeTable = table.get().isPartitioned() && entry.target().partition().isEmpty();
-    if (wholeTable) {
-      forgettable = Math.min(forgettable, cleanAbortsEverywhere(policy, now));
+    boolean everyPartition = table.get().isPartitioned() && entry.target().partition().isEmpty();
+    if (everyPartition) {
+      removeAbortsEverywhere(policy, now);
     } else {
-      Location location = services.locate(partition.get());
-      forgettable = Math.min(forgettable, clean(location, policy, now, plan -> plan));
+      clean(new Place(warehouse.locate(partition.get()), partition), policy, now, true);
     }
-    requireEntry();
-    if (wholeTable) {
-      // mark_cleaned would also forget which partitions have changed, which Hive's initiator uses.
-      metastore.queue().forgetAborts(claim, forgettable);
-    }
-    metastore.queue().markCleaned(claim, wholeTable ? 0 : forgettable);
-    LOG.info("Cleaned.");
+    finish(now, everyPartition);
+    return true;
   }
 
-  /**
-   * A drop removes the entry, and a rename changes it. What is here now is then another table's.
-   */
+  private void finish(Snapshot now, boolean everyPartition) throws IOException {
+    boolean wholeTable = entry.target().partition().isEmpty();
+    List<QueueEntry> others = otherEntries();
+    List<WriteId> running =
+        others.stream()
+            .filter(other -> other.state().isLive() && other.commit().isEmpty())
+            .filter(
+                other -> other.txn().isPresent() && other.kind() != QueueEntry.Kind.CLEANUP_REQUEST)
+            .map(QueueEntry::highestWriteId)
+            .toList();
+    Forgetting forgetting =
+        CleanupPlanner.forgetting(entry.highestWriteId(), wholeTable, now, holds, running);
+    boolean hadAborts =
+        !now.writeIds().aborted().isEmpty()
+            || others.stream()
+                .flatMap(other -> other.txn().stream())
+                .anyMatch(now.txns()::isAborted);
+    boolean swept = wholeTable && hadAborts && forgetting.obstacle().isEmpty();
+    Note note = entry.note().with(swept ? Note.Cleaning.SWEPT : Note.Cleaning.UNREMARKABLE);
+    requireEntry();
+    if (!note.equals(entry.note())) {
+      metastore.queue().note(claim, note);
+    }
+    if (everyPartition && forgetting.upTo().isPresent()) {
+      // mark_cleaned would also forget which partitions have changed, which Hive's initiator uses.
+      metastore.queue().forgetAborts(claim, forgetting.upTo().get());
+    }
+    metastore.queue().markCleaned(claim, forgetting.upTo().filter(id -> !everyPartition));
+    LOG.info(
+        "Cleaned.{}",
+        forgetting
+            .obstacle()
+            .filter(why -> wholeTable && hadAborts)
+            .map(why -> " Some aborts stay on record. " + why)
+            .orElse(""));
+  }
+
+  private List<QueueEntry> otherEntries() throws MetastoreException {
+    return metastore.queue().of(entry.target().table()).stream()
+        .filter(other -> other.id() != entry.id() && other.target().overlaps(entry.target()))
+        .toList();
+  }
+
+  /** A drop removes the entry, and a rename changes it. What is here is then another table's. */
   private void requireEntry() throws IOException {
     if (metastore
         .queue()
@@ -104,122 +169,137 @@ final class Sweep {
     }
   }
 
-  /** Returns the write id up to which aborts have left nothing in this directory. */
-  private long clean(
-      Location location, TablePolicy policy, Snapshot now, UnaryOperator<CleanupPlan> narrow)
-      throws IOException {
-    // Later compactions and writes are out of sight: their own readers may not have finished.
-    Txns txns = now.txns().upTo(entry.txn().orElse(0));
-    Snapshot asOfEntry = Snapshot.settled(now.writeIds().upTo(entry.highestWriteId()), txns);
-    TableKind kind = policy.table().kind().orElseThrow();
-    if (!location.fs().exists(location.path())) {
-      LOG.warn("No abort is forgotten while {} is missing: it may only be out of reach.", location);
-      return 0;
-    }
-    Listing listing = Lister.list(location);
-    CleanupPlan plan =
-        narrow
-            .apply(
-                CleanupPlan.of(
-                    DirectorySelector.select(
-                        withoutLaterOutputs(listing, policy), asOfEntry, kind)))
-            .after(CleanupPlan.abandonedStaging(listing, now.txns()))
-            .after(outOfQuarantine(listing, now.txns()));
-    Cleaning.run(
-        new Deleter(location, policy.usesTrash()),
-        plan,
-        kind,
-        removal -> prepare(removal, location, policy));
-    services.metrics().deleted(plan.removals().size());
-    return CleanupPlan.forgettableUpTo(
-        plan.removals().isEmpty() ? listing : Lister.list(location), now);
-  }
-
-  private void prepare(Deletable removal, Location location, TablePolicy policy)
-      throws IOException {
-    boolean hidden = removal.kind() == Deletable.Kind.STAGING;
-    TableKind kind = policy.table().kind().orElseThrow();
-    if (!hidden && Lull.isNeededIn(location.path().toUri(), kind, policy.features().suffixes())) {
-      lull.await(entry.target(), this::requireEntry);
-    } else {
-      requireEntry();
-    }
-    if (!hidden && policy.isReplicationSource()) {
-      metastore.catalog().keepForReplication(location.resolve(removal.path()).toString());
-    }
-  }
-
-  /**
-   * Without suffixes, only the queue shows that there may be any. It is asked after the listing.
-   */
-  private Listing withoutLaterOutputs(Listing listing, TablePolicy policy)
-      throws MetastoreException {
-    boolean overtaken =
-        !policy.features().suffixes()
-            && metastore.queue().of(entry.target().table()).stream()
-                .anyMatch(
-                    other ->
-                        other.id() > entry.id()
-                            && other.target().equals(entry.target())
-                            && other.times().started().isPresent());
-    return overtaken
-        ? listing.withOnlyOutputs(entry.commit().map(QueueEntry.Commit::outputs).orElse(List.of()))
-        : listing;
-  }
-
-  /** The quarantine counts from a worker's last heartbeat, however long it had been running. */
-  private List<Deletable> outOfQuarantine(Listing listing, Txns txns) throws MetastoreException {
-    if (listing.staging().stream().noneMatch(name -> name.phase() == StagingName.Phase.MARKING)) {
-      return List.of();
-    }
-    Instant cutoff = services.clock().instant().minus(services.config().get(Settings.QUARANTINE));
-    IdSet recent =
-        IdSet.of(
-            metastore.transactions().list().stream()
-                .filter(txn -> txn.lastHeartbeat().isAfter(cutoff))
-                .map(Transaction::id)
-                .toList());
-    return CleanupPlan.outOfQuarantine(
-        listing, new Txns(txns.highWatermark(), txns.open().union(recent), txns.aborted()), cutoff);
-  }
-
-  /** A running compaction may abort and publish at any moment, so its record must stay too. */
-  private long forgettableByOtherEntries() throws MetastoreException {
-    return metastore.queue().of(entry.target().table()).stream()
-        .filter(other -> other.id() != entry.id() && other.target().overlaps(entry.target()))
-        .filter(other -> other.txn().isPresent() && other.commit().isEmpty())
-        .filter(other -> other.times().ended().isEmpty())
-        .mapToLong(other -> other.highestWriteId() - 1)
-        .reduce(entry.highestWriteId(), Math::min);
-  }
-
-  /** Goes through every directory that a write may have reached, partition or not. */
-  private long cleanAbortsEverywhere(TablePolicy policy, Snapshot now) throws IOException {
-    Map<Location, Boolean> mayClean = new TreeMap<>(Comparator.comparing(Location::toString));
-    Location root = services.locate(Partition.wholeOf(policy.table()));
+  /** Goes through every directory that a write may have reached, whatever goes wrong in others. */
+  private void removeAbortsEverywhere(TablePolicy policy, Snapshot now) throws IOException {
+    Map<String, Place> places = new TreeMap<>();
+    Location root = warehouse.locate(Partition.wholeOf(policy.table()));
     for (String below : Lister.keyValueDirectories(root)) {
-      mayClean.put(services.locate(policy.table().name(), root.resolve(below)), true);
+      Location location = warehouse.locate(policy.table().name(), root.resolve(below));
+      places.put(location.toString(), new Place(location, Optional.empty()));
     }
     for (Partition partition : metastore.catalog().partitions(policy.table())) {
-      mayClean.put(services.locate(partition), policy.allowsCleanup(partition));
+      Location location = warehouse.locate(partition);
+      places.put(location.toString(), new Place(location, Optional.of(partition)));
     }
-    long forgettable = now.writeIds().highWatermark();
     IOException firstFailure = null;
-    for (Map.Entry<Location, Boolean> place : mayClean.entrySet()) {
-      UnaryOperator<CleanupPlan> narrow =
-          place.getValue() ? CleanupPlan::abortedOnly : plan -> CleanupPlan.NOTHING;
+    for (Place place : places.values()) {
       try {
-        forgettable = Math.min(forgettable, clean(place.getKey(), policy, now, narrow));
+        clean(place, policy, now, false);
+      } catch (MetastoreException e) {
+        throw e;
       } catch (IOException e) {
-        if (e instanceof MetastoreException) {
-          throw e;
-        }
         firstFailure = firstFailure == null ? e : firstFailure;
       }
     }
     if (firstFailure != null) {
       throw firstFailure;
     }
-    return forgettable;
+  }
+
+  /** Cleans one directory, and notes what there still keeps aborts on record. */
+  private void clean(Place place, TablePolicy policy, Snapshot now, boolean withReplaced)
+      throws IOException {
+    Location location = place.location;
+    Directory directory = warehouse.list(policy, location, now);
+    Listing listing = directory.listing();
+    if (listing.equals(Listing.EMPTY) && !location.fs().exists(location.path())) {
+      holds.add(Forgetting.Hold.all(location + " is missing, and may only be out of reach."));
+      return;
+    }
+    boolean counted = place.partition.filter(directory::statisticsMayCountAborts).isPresent();
+    if (counted) {
+      holds.add(Forgetting.Hold.all("The statistics of " + location + " may count aborted rows."));
+    }
+    boolean hasWork =
+        withReplaced
+            || !listing.staging().isEmpty()
+            || !policy.select(listing, now).aborted().isEmpty();
+    if (hasWork && place.partition.map(policy::allowsCleanup).orElse(true)) {
+      Optional<Selection> replaced =
+          withReplaced ? Optional.of(asOfEntry(directory)) : Optional.empty();
+      CleanupPlan plan =
+          CleanupPlanner.removals(
+              directory.observe(
+                  replaced,
+                  replaced.map(view -> view.current().directories()).orElse(List.of()),
+                  Progress.NONE),
+              new CleanupScope(
+                  replaced, !counted, entry.txn().orElse(new TxnId(0)), quarantined(listing)));
+      if (plan.disagreement().isPresent() && !withReplaced) {
+        LOG.error("{}", plan.disagreement().get().describe(location));
+      } else {
+        Cleaning.run(
+            new Deleter(location, policy.usesTrash()),
+            plan,
+            removal -> prepare(removal, location, policy));
+        metrics.deleted(plan.removals().size());
+        listing = plan.removals().isEmpty() ? listing : Lister.list(location);
+      }
+    }
+    holds.addAll(
+        CleanupPlanner.holds(
+            location, listing, now, listing.staging().isEmpty() ? Map.of() : compactions()));
+  }
+
+  private Map<TxnId, WriteId> compactions() throws MetastoreException {
+    Map<TxnId, WriteId> recorded = new HashMap<>();
+    otherEntries()
+        .forEach(other -> other.txn().ifPresent(txn -> recorded.put(txn, other.highestWriteId())));
+    return recorded;
+  }
+
+  /** Later compactions and writes are out of sight: their own readers may not have finished. */
+  private Selection asOfEntry(Directory directory) throws MetastoreException {
+    Snapshot now = directory.now();
+    Listing listing = directory.listing();
+    // Without suffixes, only the queue shows that there may be any. It is asked after the listing.
+    if (!directory.policy().features().suffixes()
+        && otherEntries().stream()
+            .anyMatch(
+                other ->
+                    other.id() > entry.id()
+                        && other.target().equals(entry.target())
+                        && other.times().started().isPresent())) {
+      listing =
+          listing.withOnlyOutputs(entry.commit().map(QueueEntry.Commit::outputs).orElse(List.of()));
+    }
+    return DirectorySelector.select(
+        listing,
+        Snapshot.settled(
+            now.writeIds().upTo(entry.highestWriteId().value()),
+            now.txns().upTo(entry.txn().orElse(new TxnId(0)))),
+        directory.policy().kind());
+  }
+
+  /** The quarantine counts from a worker's last heartbeat, however long it had been running. */
+  private Set<StagingName> quarantined(Listing listing) throws MetastoreException {
+    List<StagingName> marks =
+        listing.staging().stream().filter(name -> name.markedAt().isPresent()).toList();
+    if (marks.isEmpty()) {
+      return Set.of();
+    }
+    Map<TxnId, Instant> heartbeats = new HashMap<>();
+    metastore.transactions().list().forEach(txn -> heartbeats.put(txn.id(), txn.lastHeartbeat()));
+    Instant cutoff = metastore.now().minus(settings.quarantine());
+    return marks.stream()
+        .filter(
+            mark ->
+                mark.txn().map(heartbeats::get).or(mark::markedAt).orElseThrow().isAfter(cutoff))
+        .collect(Collectors.toSet());
+  }
+
+  private void prepare(Deletable removal, Location location, TablePolicy policy)
+      throws IOException {
+    boolean hidden = removal.kind() == Deletable.Kind.STAGING;
+    if (!hidden
+        && QueryGaps.isNeededIn(
+            location.path().toUri(), policy.kind(), policy.features().suffixes())) {
+      gaps.await(entry.target(), this::requireEntry);
+    } else {
+      requireEntry();
+    }
+    if (!hidden && policy.isReplicationSource()) {
+      metastore.catalog().keepForReplication(location.resolve(removal.path()).toString());
+    }
   }
 }

@@ -5,7 +5,10 @@ import acidcompactor.config.Setting;
 import acidcompactor.config.Settings;
 import acidcompactor.metastore.MetastoreException;
 import acidcompactor.model.CompactionType;
+import acidcompactor.pool.TaskPool;
 import acidcompactor.pool.Tasks;
+import acidcompactor.pool.Throttle;
+import acidcompactor.run.Compactor;
 import acidcompactor.schedule.Schedule;
 import acidcompactor.service.Leadership;
 import acidcompactor.service.Loop;
@@ -13,11 +16,10 @@ import acidcompactor.service.Mode;
 import acidcompactor.service.Role;
 import acidcompactor.service.Services;
 import acidcompactor.service.Staffing;
-import acidcompactor.service.cleaner.Cleaner;
 import acidcompactor.service.initiator.Backlog;
 import acidcompactor.service.initiator.Initiator;
+import acidcompactor.service.initiator.InitiatorSettings;
 import acidcompactor.service.worker.Outcome;
-import acidcompactor.service.worker.Recovery;
 import acidcompactor.service.worker.Workers;
 import java.io.IOException;
 import java.time.Duration;
@@ -25,6 +27,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -37,12 +40,14 @@ public final class Daemon implements AutoCloseable {
   private static final Duration TIME_TO_RESIGN = Duration.ofSeconds(2);
 
   private final Services services;
+  private final Roles wiring;
   private final Config config;
   private final Mode mode;
   private final Set<Role> roles;
   private final Initiator initiator;
   private final Workers workers;
   private final Loop monitor;
+  private final AtomicLong bytesPerSecond;
   private final List<Loop> loops = new CopyOnWriteArrayList<>();
   private final List<Leadership> leaderships = new CopyOnWriteArrayList<>();
   private volatile Staffing staffing = Staffing.NONE;
@@ -54,10 +59,16 @@ public final class Daemon implements AutoCloseable {
     this.config = services.config();
     this.mode = Mode.of(config);
     this.roles = mode.allowed(roles);
-    initiator = new Initiator(services);
-    monitor = new Loop("monitor", services);
-    Loop working = new Loop("worker", services);
-    workers = new Workers(services, working);
+    wiring = new Roles(services);
+    initiator = wiring.initiator();
+    bytesPerSecond = new AtomicLong(config.get(Settings.BYTES_PER_SECOND));
+    monitor = wiring.loop("monitor");
+    Loop working = wiring.loop("worker");
+    workers =
+        new Workers(
+            wiring.workers(
+                new Compactor(TaskPool.forThisMachine(), new Throttle(bytesPerSecond::get))),
+            working);
     loops.add(monitor);
     if (this.roles.contains(Role.WORKER)) {
       loops.add(working);
@@ -74,13 +85,13 @@ public final class Daemon implements AutoCloseable {
     if (mode == Mode.WATCH_ONLY) {
       tasks.add(task("initiator", config.get(Settings.CHECK_INTERVAL), initiator::watch));
     } else {
-      tasks.add(task("recovery", services.heartbeatInterval(), new Recovery(services)::pass));
+      tasks.add(task("recovery", services.heartbeatInterval(), wiring.recovery()::pass));
     }
     if (roles.contains(Role.INITIATOR)) {
       tasks.addAll(led(Role.INITIATOR, Settings.CHECK_INTERVAL, initiator::pass));
     }
     if (roles.contains(Role.CLEANER)) {
-      tasks.addAll(led(Role.CLEANER, Settings.CLEANER_INTERVAL, new Cleaner(services)::pass));
+      tasks.addAll(led(Role.CLEANER, Settings.CLEANER_INTERVAL, wiring.cleaner()::pass));
       Leadership cleaner = leaderships.get(leaderships.size() - 1);
       tasks.add(
           task(
@@ -106,11 +117,11 @@ public final class Daemon implements AutoCloseable {
     if (mode == Mode.WATCH_ONLY) {
       return initiator.watch();
     }
-    new Recovery(services).pass();
+    wiring.recovery().pass();
     int failures = roles.contains(Role.INITIATOR) ? initiator.pass() : 0;
     failures += stopping ? 0 : workers.drain(wanted());
     if (roles.contains(Role.CLEANER) && !stopping) {
-      failures += new Cleaner(services).pass();
+      failures += wiring.cleaner().pass();
       services.metastore().doChores();
     }
     return failures;
@@ -120,6 +131,8 @@ public final class Daemon implements AutoCloseable {
   public synchronized void reload(Config newer) {
     boolean hadThreads = config.get(Settings.WORKER_THREADS) > 0;
     List<String> ignored = config.reload(newer);
+    initiator.reload(InitiatorSettings.of(config));
+    bytesPerSecond.set(config.get(Settings.BYTES_PER_SECOND));
     if (!stopping) {
       boolean off =
           config.get(Settings.WORKER_THREADS) == 0 && (hadThreads || staffing.seats().isEmpty());
@@ -164,39 +177,42 @@ public final class Daemon implements AutoCloseable {
   }
 
   /** What only a restart can cure. An outage of the metastore is not among it. */
-  public List<String> ailments() {
-    List<String> ailments = new ArrayList<>();
+  public List<String> livenessProblems() {
+    List<String> livenessProblems = new ArrayList<>();
     // A pass makes a few calls, and each may time out twice.
     Duration patience = config.get(Settings.SOCKET_TIMEOUT).multipliedBy(3).plusMinutes(2);
     if (monitor.silence().compareTo(patience.plus(services.heartbeatInterval())) > 0) {
-      ailments.add(
+      livenessProblems.add(
           "The scheduler has finished no pass for " + monitor.silence().toSeconds() + " s.");
     }
     if (workers.anyIsStuck()) {
-      ailments.add("A worker hangs, and does not answer an interrupt.");
+      livenessProblems.add("A worker hangs, and does not answer an interrupt.");
     }
     Staffing expected = staffing;
     if (!stopping && workers.count() == 0 && !expected.seats().isEmpty()) {
-      ailments.add("Every worker has died.");
+      livenessProblems.add("Every worker has died.");
     }
-    return ailments;
+    return livenessProblems;
   }
 
   /** What keeps it from doing its work just now. */
-  public List<String> hindrances() {
-    List<String> hindrances = new ArrayList<>(ailments());
+  public List<String> readinessProblems() {
+    List<String> readinessProblems = new ArrayList<>(livenessProblems());
     if (stopping) {
-      hindrances.add("It is stopping.");
+      readinessProblems.add("It is stopping.");
     } else if (!monitor.hasSucceeded() && monitor.failure().isEmpty()) {
-      hindrances.add("It has not reached the metastore yet.");
+      readinessProblems.add("It has not reached the metastore yet.");
     }
-    loops.stream().flatMap(loop -> loop.failure().stream()).distinct().forEach(hindrances::add);
-    return hindrances;
+    loops.stream()
+        .flatMap(loop -> loop.failure().stream())
+        .distinct()
+        .forEach(readinessProblems::add);
+    return readinessProblems;
   }
 
   /** A pass that only the leader makes, and the renewal that goes on however long that takes. */
   private List<Schedule.Task> led(Role role, Setting<Duration> interval, Loop.Step pass) {
-    Leadership leadership = new Leadership(services, role);
+    Leadership leadership = wiring.leadership(role);
     leaderships.add(leadership);
     return List.of(
         task(role + "_lease", services.heartbeatInterval(), leadership::confirm),
@@ -212,7 +228,7 @@ public final class Daemon implements AutoCloseable {
   }
 
   private Schedule.Task task(String name, Duration interval, Loop.Step pass) {
-    Loop loop = new Loop(name, services);
+    Loop loop = wiring.loop(name);
     loops.add(loop);
     return new Schedule.Task(name, interval, () -> loop.attempt(pass));
   }

@@ -1,25 +1,33 @@
 package acidcompactor.service.initiator;
 
-import acidcompactor.config.Config;
-import acidcompactor.config.Settings;
-import acidcompactor.metastore.Features;
+import acidcompactor.metastore.Identity;
 import acidcompactor.metastore.Metastore;
 import acidcompactor.metastore.MetastoreException;
+import acidcompactor.metastore.Origin;
 import acidcompactor.metastore.QueueEntry;
 import acidcompactor.metastore.Request;
+import acidcompactor.metastore.Table;
 import acidcompactor.metastore.TableName;
 import acidcompactor.metastore.Target;
 import acidcompactor.metrics.Level;
+import acidcompactor.metrics.Metrics;
+import acidcompactor.model.CompactionException;
+import acidcompactor.model.IdSet;
+import acidcompactor.model.TableIdentity;
+import acidcompactor.model.TxnId;
 import acidcompactor.model.Txns;
 import acidcompactor.model.WriteIds;
+import acidcompactor.plan.Thresholds;
 import acidcompactor.service.Failures;
-import acidcompactor.service.LogContext;
+import acidcompactor.service.Isolation;
 import acidcompactor.service.Loop;
-import acidcompactor.service.Services;
+import acidcompactor.service.Policies;
 import acidcompactor.service.TablePolicy;
+import acidcompactor.service.Warehouse;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -28,7 +36,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -41,25 +51,62 @@ public final class Initiator {
   private static final Logger LOG = LoggerFactory.getLogger(Initiator.class);
 
   private final Listings listings;
-  private final Services services;
+  private final Warehouse warehouse;
   private final Metastore metastore;
-  private final Config config;
+  private final Policies policies;
+  private final Identity identity;
+  private final Metrics metrics;
+  private final Clocks clocks;
   private final Ranking ranking = new Ranking();
-  private final Map<TableName, Object> settledAt = new HashMap<>();
+  private final Map<TableName, TableState> settledAt = new HashMap<>();
   private final Map<TableName, Watched> watched = new HashMap<>();
   private final Backlog backlog = new Backlog();
+  private volatile InitiatorSettings settings;
+  private @Nullable InitiatorSettings settingsOfLastPass;
   private Instant nextFullPass = Instant.MIN;
-  private Object edition;
+  private int failures;
 
-  /** What is known of a table's partitions holds only for as long as its rules stay the same. */
-  private record Watched(Object rules, PartitionWatch partitions) {}
+  /** The time of day, for windows and files, and a steady clock for intervals. */
+  public record Clocks(InstantSource ofDay, InstantSource steady) {}
 
-  public Initiator(Services services) {
-    this.listings = new Listings(services.fileSystems());
-    this.services = services.with(listings);
-    this.metastore = services.metastore();
-    this.config = services.config();
-    this.edition = config.edition();
+  /**
+   * A table needs no second look while this stays the same.
+   *
+   * @param aborted all on record, if the table has any: the metastore may show only its first
+   * @param overdue the same; an abort ages by itself
+   */
+  private record TableState(
+      WriteIds writes,
+      Map<String, String> database,
+      List<QueueEntry> entries,
+      IdSet aborted,
+      Set<TxnId> overdue) {}
+
+  /** What is known of a table's partitions holds only for as long as these stay the same. */
+  private record Rules(TableIdentity table, Thresholds thresholds, boolean rewrites) {}
+
+  private record Watched(Rules rules, PartitionWatch partitions) {}
+
+  public Initiator(
+      Warehouse warehouse,
+      Policies policies,
+      InitiatorSettings settings,
+      Identity identity,
+      Metrics metrics,
+      Clocks clocks) {
+    this.listings = new Listings(warehouse.fileSystems());
+    this.metastore = warehouse.metastore();
+    this.warehouse = new Warehouse(metastore, listings);
+    this.policies = policies;
+    this.settings = settings;
+    this.identity = identity;
+    this.metrics = metrics;
+    this.clocks = clocks;
+  }
+
+  /** The next pass looks at everything again. Safe to call from any thread. */
+  public void reload(InitiatorSettings newer) {
+    settings = newer;
   }
 
   public Backlog backlog() {
@@ -74,7 +121,7 @@ public final class Initiator {
   /** The same pass, but it only logs what it would queue. */
   public int watch() throws IOException {
     return pass(
-        due -> LOG.info("Would queue a {} compaction. {}", due.request().typeName(), due.reason()));
+        due -> LOG.info("Would queue a {} compaction. {}", due.request().type(), due.reason()));
   }
 
   private interface Action {
@@ -85,16 +132,13 @@ public final class Initiator {
     long start = System.nanoTime();
     long calls = metastore.callsOfThisThread();
     long listed = listings.count();
-    int failures = onWhatIsDue(action);
-    services.metrics().set(Level.DELTAS, backlog.all().mapToLong(Backlog.Standing::deltas).sum());
-    services
-        .metrics()
-        .set(
-            Level.PARTITION_DELTAS_MAX,
-            backlog.all().mapToLong(Backlog.Standing::deltas).max().orElse(0));
-    services
-        .metrics()
-        .set(Level.DUE_PARTITIONS, backlog.all().filter(s -> s.due().isPresent()).count());
+    failures = 0;
+    onWhatIsDue(action);
+    metrics.set(Level.DELTAS, backlog.all().mapToLong(Backlog.Standing::deltas).sum());
+    metrics.set(
+        Level.PARTITION_DELTAS_MAX,
+        backlog.all().mapToLong(Backlog.Standing::deltas).max().orElse(0));
+    metrics.set(Level.DUE_PARTITIONS, backlog.all().filter(s -> s.due().isPresent()).count());
     LOG.info(
         "The initiator's pass took {} ms, {} metastore calls and {} listings.",
         Duration.ofNanos(System.nanoTime() - start).toMillis(),
@@ -103,88 +147,86 @@ public final class Initiator {
     return failures;
   }
 
-  private int onWhatIsDue(Action action) throws IOException {
-    Instant now = services.clock().instant();
-    if (!now.isBefore(nextFullPass) || !edition.equals(config.edition())) {
-      edition = config.edition();
+  private void onWhatIsDue(Action action) throws IOException {
+    InitiatorSettings current = settings;
+    Instant now = clocks.steady.instant();
+    if (!now.isBefore(nextFullPass) || !current.equals(settingsOfLastPass)) {
+      settingsOfLastPass = current;
       settledAt.clear();
       watched.clear();
-      nextFullPass = now.plus(config.get(Settings.FULL_PASS_INTERVAL));
+      nextFullPass = now.plus(current.fullPassInterval());
     }
     List<QueueEntry> queue = metastore.queue().all();
-    Map<TableName, List<QueueEntry>> entries =
-        queue.stream().collect(Collectors.groupingBy(entry -> entry.target().table()));
     Txns txns = metastore.transactions().snapshot();
-    Set<Long> overdue = Judge.overdueAborts(services, txns);
-    Set<TableName> existing = new HashSet<>();
-    List<TableCheck.Result> results = new ArrayList<>();
-    int failures = 0;
+    Pass pass =
+        new Pass(
+            queue.stream().collect(Collectors.groupingBy(entry -> entry.target().table())),
+            txns,
+            Moment.take(metastore, current, clocks.ofDay.instant(), txns),
+            new HashSet<>(),
+            new ArrayList<>());
     for (String database : metastore.catalog().databases()) {
-      Map<String, String> properties = metastore.catalog().databaseProperties(database);
-      List<TableName> tables =
-          metastore.catalog().managedTables(database).stream()
-              .filter(name -> config.includes(name.toString()))
-              .toList();
-      existing.addAll(tables);
-      for (Map.Entry<TableName, WriteIds> table :
-          metastore.transactions().writeMarks(tables, txns).entrySet()) {
-        TableName name = table.getKey();
-        WriteIds writes = table.getValue();
-        List<QueueEntry> own = entries.getOrDefault(name, List.of());
-        // An abort ages by itself, and the metastore may be showing only the first of them.
-        Object aborts = writes.aborted().isEmpty() ? Set.of() : List.of(txns.aborted(), overdue);
-        Object state = List.of(writes, properties, own, aborts);
-        if (!state.equals(settledAt.get(name))
-            && !isolated(
-                Target.of(name),
-                () ->
-                    results.add(
-                        look(
-                            name, properties, own, overdue, !writes.aborted().isEmpty(), state)))) {
-          failures++;
-        }
-      }
+      Isolation.attempt(
+          () -> lookAt(database, current.includes(), pass),
+          failure -> {
+            failures++;
+            LOG.warn("Cannot list the database {}: {}", database, Failures.sentence(failure));
+          });
     }
-    backlog.keepOnly(existing);
-    List<Candidate> due = results.stream().flatMap(result -> result.candidates().stream()).toList();
-    for (Candidate candidate : ranking.choose(due, queue, config.get(Settings.QUEUED_PER_TABLE))) {
+    backlog.keepOnly(pass.existing);
+    for (Candidate candidate : ranking.choose(pass.due, queue, current.queuedPerTable())) {
       failures += isolated(candidate.request().target(), () -> action.on(candidate)) ? 0 : 1;
     }
-    return failures + results.stream().mapToInt(TableCheck.Result::failures).sum();
   }
 
-  private TableCheck.Result look(
-      TableName name,
-      Map<String, String> database,
-      List<QueueEntry> entries,
-      Set<Long> overdue,
-      boolean hasAborts,
-      Object state)
+  /** What one pass starts from, and what it has found so far. */
+  private record Pass(
+      Map<TableName, List<QueueEntry>> entries,
+      Txns txns,
+      Moment moment,
+      Set<TableName> existing,
+      List<Candidate> due) {}
+
+  private void lookAt(String database, Predicate<TableName> included, Pass pass)
       throws IOException {
-    settledAt.remove(name);
-    Features features = metastore.features();
-    Optional<TablePolicy> policy =
-        metastore
-            .catalog()
-            .table(name)
-            .filter(table -> table.kind().isPresent())
-            .map(table -> new TablePolicy(config, features, table, database))
-            .filter(found -> !found.isCatchingUp() && (found.allowsAutoCompaction() || hasAborts));
-    TableCheck.Result result = TableCheck.Result.NOTHING;
-    if (policy.isPresent()) {
-      Object rules =
-          List.of(
-              policy.get().table().id(),
-              policy.get().thresholds(),
-              policy.get().allowsAutoCompaction());
-      Watched watch = watched.get(name);
-      if (watch == null || !watch.rules.equals(rules)) {
-        watch = new Watched(rules, new PartitionWatch(services));
-        watched.put(name, watch);
-        backlog.forget(name);
+    Map<String, String> properties = metastore.catalog().databaseProperties(database);
+    List<TableName> tables =
+        metastore.catalog().managedTables(database).stream().filter(included).toList();
+    pass.existing.addAll(tables);
+    for (Map.Entry<TableName, WriteIds> table :
+        metastore.transactions().writeMarks(tables, pass.txns).entrySet()) {
+      TableName name = table.getKey();
+      List<QueueEntry> entries = pass.entries.getOrDefault(name, List.of());
+      boolean hasAborts =
+          !table.getValue().aborted().isEmpty()
+              || UnsweptAborts.deadCompactions(entries, pass.txns).findAny().isPresent();
+      TableState state =
+          new TableState(
+              table.getValue(),
+              properties,
+              entries,
+              hasAborts ? pass.txns.aborted() : IdSet.EMPTY,
+              hasAborts ? pass.moment.overdueAborts() : Set.of());
+      if (!state.equals(settledAt.get(name))
+          && !isolated(Target.of(name), () -> lookAt(name, state, pass))) {
+        failures++;
       }
+    }
+  }
+
+  private void lookAt(TableName name, TableState state, Pass pass) throws IOException {
+    settledAt.remove(name);
+    Optional<Table> table =
+        metastore.catalog().table(name).filter(found -> found.kind().isPresent());
+    Optional<TablePolicy> policy =
+        table.isEmpty() ? Optional.empty() : Optional.of(policies.of(table.get(), state.database));
+    TableCheck.Result result = TableCheck.Result.NOTHING;
+    if (policy
+        .filter(p -> !p.isCatchingUp() && (p.allowsAutomaticRewrites() || !state.aborted.isEmpty()))
+        .isPresent()) {
       result =
-          new TableCheck(services, policy.get(), entries, overdue, backlog).run(watch.partitions);
+          new TableCheck(warehouse, policy.get(), state.entries, pass.moment, backlog)
+              .run(watch(policy.get()));
     } else {
       watched.remove(name);
       backlog.forget(name);
@@ -192,35 +234,38 @@ public final class Initiator {
     if (result.settled()) {
       settledAt.put(name, state);
     }
-    return result;
+    pass.due.addAll(result.candidates());
+    failures += result.failures();
+  }
+
+  private PartitionWatch watch(TablePolicy policy) throws CompactionException {
+    TableName name = policy.table().name();
+    Rules rules =
+        new Rules(policy.table().identity(), policy.thresholds(), policy.allowsAutomaticRewrites());
+    Watched watch = watched.get(name);
+    if (watch == null || !watch.rules.equals(rules)) {
+      watch = new Watched(rules, new PartitionWatch(metastore.catalog(), clocks.ofDay));
+      watched.put(name, watch);
+      backlog.forget(name);
+    }
+    return watch.partitions;
   }
 
   private void submit(Candidate candidate) throws MetastoreException {
     Request request = candidate.request();
-    OptionalLong id = metastore.queue().submit(request, services.identity().agent("initiator"));
+    Origin origin = request.isForAbortsOnly() ? Origin.ABORTS : Origin.AUTOMATIC;
+    OptionalLong id = metastore.queue().submit(request, origin.initiator(identity, "initiator"));
     if (id.isPresent()) {
-      services.metrics().requested(request.type().orElseThrow());
-      LOG.info(
-          "Queued {} compaction {}. {}", request.typeName(), id.getAsLong(), candidate.reason());
+      metrics.requested(request.type().compaction().orElseThrow());
+      LOG.info("Queued {} compaction {}. {}", request.type(), id.getAsLong(), candidate.reason());
     }
   }
 
-  /** Runs a step so that only an outage stops the pass. Returns whether it succeeded. */
+  /** Returns whether the step succeeded. */
   static boolean isolated(Target target, Loop.Step step) throws IOException {
-    return LogContext.of(
+    return Isolation.attempt(
         target,
-        OptionalLong.empty(),
-        () -> {
-          try {
-            step.run();
-            return true;
-          } catch (IOException | RuntimeException e) {
-            if (e instanceof MetastoreException failure && failure.isOutage()) {
-              throw failure;
-            }
-            LOG.warn("Cannot judge or queue {}: {}", target, Failures.sentence(e));
-            return false;
-          }
-        });
+        step,
+        failure -> LOG.warn("Cannot judge or queue {}: {}", target, Failures.sentence(failure)));
   }
 }

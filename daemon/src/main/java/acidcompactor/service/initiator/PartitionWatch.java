@@ -3,10 +3,10 @@ package acidcompactor.service.initiator;
 import acidcompactor.metastore.Catalog;
 import acidcompactor.metastore.Partition;
 import acidcompactor.metastore.Table;
-import acidcompactor.service.Services;
 import acidcompactor.storage.Location;
 import java.io.IOException;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -24,20 +24,22 @@ final class PartitionWatch {
   // A change in the same tick as our look would not show.
   private static final Duration TOO_RECENT = Duration.ofSeconds(2);
 
-  private final Services services;
+  private final Catalog catalog;
+  private final InstantSource clock;
   private final Map<String, Seen> settled = new HashMap<>();
   private final Map<Path, Map<String, Long>> changeTimes = new HashMap<>();
 
   private record Seen(Location location, long changeTime) {}
 
-  PartitionWatch(Services services) {
-    this.services = services;
+  PartitionWatch(Catalog catalog, InstantSource clock) {
+    this.catalog = catalog;
+    this.clock = clock;
   }
 
   /** The partitions that are new, have changed, or were not settled when we last looked. */
   List<Partition> unsettled(Table table) throws IOException {
     changeTimes.clear();
-    Catalog catalog = services.metastore().catalog();
+
     if (!table.isPartitioned()) {
       return catalog.partitions(table);
     }
@@ -59,8 +61,7 @@ final class PartitionWatch {
     Optional<String> name = partition.target().partition();
     long changeTime = name.isEmpty() ? 0 : changeTime(location);
     // Object stores give directories no time, or the present one.
-    if (changeTime == 0
-        || changeTime > services.clock().instant().minus(TOO_RECENT).toEpochMilli()) {
+    if (changeTime == 0 || changeTime > clock.instant().minus(TOO_RECENT).toEpochMilli()) {
       return () -> {};
     }
     return () -> settled.put(name.orElseThrow(), new Seen(location, changeTime));

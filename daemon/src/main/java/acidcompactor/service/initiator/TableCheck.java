@@ -5,18 +5,17 @@ import acidcompactor.metastore.QueueEntry;
 import acidcompactor.metastore.Table;
 import acidcompactor.metastore.Target;
 import acidcompactor.plan.Selection;
+import acidcompactor.service.Directory;
 import acidcompactor.service.History;
-import acidcompactor.service.Services;
 import acidcompactor.service.Suspension;
 import acidcompactor.service.TablePolicy;
-import acidcompactor.storage.Lister;
+import acidcompactor.service.Warehouse;
 import acidcompactor.storage.Location;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -24,7 +23,8 @@ import org.slf4j.LoggerFactory;
 final class TableCheck {
   private static final Logger LOG = LoggerFactory.getLogger(TableCheck.class);
 
-  private final Services services;
+  private final Warehouse warehouse;
+  private final Moment moment;
   private final Table table;
   private final Map<Target, History> histories;
   private final Judge judge;
@@ -42,18 +42,18 @@ final class TableCheck {
     static final Result NOTHING = new Result(List.of(), 0, true);
   }
 
-  /** The entries must be older than this call: a compaction that ends meanwhile is then not due. */
   TableCheck(
-      Services services,
+      Warehouse warehouse,
       TablePolicy policy,
       List<QueueEntry> entries,
-      Set<Long> overdueAborts,
+      Moment moment,
       Backlog backlog)
       throws IOException {
-    this.services = services;
+    this.warehouse = warehouse;
+    this.moment = moment;
     this.table = policy.table();
     this.histories = History.byTarget(entries);
-    this.judge = new Judge(services, policy, overdueAborts);
+    this.judge = new Judge(warehouse, policy, entries, moment);
     this.backlog = backlog;
   }
 
@@ -66,10 +66,8 @@ final class TableCheck {
     watch.endOfLook();
     if (table.isPartitioned()) {
       History history = histories.getOrDefault(Target.of(table.name()), History.NONE);
-      judge
-          .ofAbortsOutsidePartitions(history)
-          .filter(due -> isAvailable(history))
-          .ifPresent(candidates::add);
+      mayChange |= judge.isRestingFromSweeps(history);
+      judge.ofWholeTable(history).filter(due -> isAvailable(history)).ifPresent(candidates::add);
     }
     return new Result(candidates, failures, failures == 0 && !mayChange && candidates.isEmpty());
   }
@@ -84,10 +82,11 @@ final class TableCheck {
     } else if (!available) {
       return;
     }
-    Location location = services.locate(partition);
+    Location location = warehouse.locate(partition);
     Runnable settle = watch.beforeListing(partition, location);
-    Selection selection = judge.select(Lister.listIfPresent(location));
-    Judge.Verdict verdict = judge.of(partition, selection, history);
+    Directory directory = judge.list(location);
+    Selection selection = directory.settled();
+    Judge.Verdict verdict = judge.of(partition, directory, history);
     backlog.record(target, selection, verdict.assessment().due());
     if (!available) {
       return;
@@ -106,8 +105,7 @@ final class TableCheck {
   }
 
   private boolean isAvailable(History history) {
-    Optional<Suspension> suspension =
-        history.suspension(services.config(), services.clock().instant());
+    Optional<Suspension> suspension = history.suspension(moment.suspension(), moment.now());
     if (suspension.isPresent()) {
       mayChange = true;
       LOG.info(

@@ -9,9 +9,11 @@ import acidcompactor.metastore.Target;
 import acidcompactor.metastore.Transaction;
 import acidcompactor.metastore.Transactions;
 import acidcompactor.model.Secrets;
+import acidcompactor.model.TxnId;
 import acidcompactor.model.Txns;
+import acidcompactor.model.WriteId;
 import acidcompactor.plan.CleanupPlan;
-import acidcompactor.plan.Selection;
+import acidcompactor.service.Directory;
 import acidcompactor.service.Failures;
 import acidcompactor.service.History;
 import acidcompactor.service.Lookup;
@@ -20,8 +22,9 @@ import acidcompactor.service.Suspension;
 import acidcompactor.service.TablePolicy;
 import acidcompactor.service.cleaner.Blocker;
 import acidcompactor.service.initiator.Candidate;
+import acidcompactor.service.initiator.InitiatorSettings;
 import acidcompactor.service.initiator.Judge;
-import acidcompactor.storage.Lister;
+import acidcompactor.service.initiator.Moment;
 import acidcompactor.storage.Location;
 import java.io.IOException;
 import java.time.temporal.ChronoUnit;
@@ -44,24 +47,29 @@ public final class Explainer {
   private final Overview overview;
   private final Map<Target, History> histories;
   private final Map<Target, Blocker> blockers = new HashMap<>();
+  private final Moment moment;
   private final Judge judge;
 
   private Explainer(Services services, TableName name) throws IOException {
     this.services = services;
     this.name = name;
     policy =
-        TablePolicy.of(services, Lookup.transactionalTable(services.metastore().catalog(), name));
+        services.policies().of(Lookup.transactionalTable(services.metastore().catalog(), name));
     overview = Overview.take(services);
-    histories =
-        History.byTarget(
-            overview.entries().stream()
-                .filter(entry -> entry.target().table().equals(name))
-                .toList());
+    List<QueueEntry> own =
+        overview.entries().stream().filter(entry -> entry.target().table().equals(name)).toList();
+    histories = History.byTarget(own);
     overview
         .blocked()
         .forEach(
             (by, entries) -> entries.forEach(entry -> blockers.putIfAbsent(entry.target(), by)));
-    judge = new Judge(services, policy, Judge.overdueAborts(services, overview.txns()));
+    moment =
+        Moment.take(
+            services.metastore(),
+            InitiatorSettings.of(services.config()),
+            services.clock().instant(),
+            overview.txns());
+    judge = new Judge(services.warehouse(), policy, own, moment);
   }
 
   /** Explains the worst of the partitions that have the given values. */
@@ -76,8 +84,9 @@ public final class Explainer {
       parts.add(explainer.explain(partition));
     }
     parts.sort(
-        Comparator.comparing(
-                (Explanation.Part part) ->
+        Comparator.comparing((Explanation.Part part) -> part.error().isEmpty())
+            .thenComparing(
+                part ->
                     !part.measures().isEmpty() && part.due().isEmpty() && part.entries().isEmpty())
             .thenComparingDouble(
                 part -> part.measures().isEmpty() ? 0 : -part.measures().get(0).actual()));
@@ -112,10 +121,20 @@ public final class Explainer {
           "no_auto_compaction is set on the table or its database, so only aborted writes are"
               + " cleaned up unasked.");
     }
+    if (!policy.allowsCompaction()) {
+      notes.add(
+          Settings.COMPACT_INSERT_ONLY.key() + " is false, so only aborted writes are cleaned up.");
+    }
+    History whole = histories.getOrDefault(Target.of(name), History.NONE);
+    if (judge.isRestingFromSweeps(whole)) {
+      notes.add(
+          "Its last sweeps have all left aborts on record, so the next one waits. The cleaner's log"
+              + " says why.");
+    }
     policy.pool().ifPresent(pool -> notes.add("Its requests go to the pool " + pool + "."));
     if (policy.table().isPartitioned()) {
       judge
-          .ofAbortsOutsidePartitions(histories.getOrDefault(Target.of(name), History.NONE))
+          .ofWholeTable(whole)
           .ifPresent(
               due -> notes.add("The table is due to be swept for aborted writes. " + due.reason()));
     }
@@ -129,26 +148,32 @@ public final class Explainer {
     List<QueueEntry> live =
         history.entries().stream().filter(entry -> entry.state().isLive()).toList();
     try {
-      Location location = services.locate(partition);
-      Selection selection = judge.select(Lister.listIfPresent(location));
-      Judge.Verdict verdict = judge.of(partition, selection, history);
+      Location location = services.warehouse().locate(partition);
+      Directory directory = judge.list(location);
+      Judge.Verdict verdict = judge.of(partition, directory, history);
+      CleanupPlan cleanup = directory.cleanupPlan(history.hasTrouble());
       boolean cleaned = policy.allowsCleanup(partition);
       return new Explanation.Part(
           target,
           location.toString(),
           verdict.assessment().due(),
-          inWords(verdict, history) + (cleaned ? "" : " Nothing is cleaned, as no_cleanup is set."),
+          cleanup.disagreement().isPresent()
+              ? "Left alone until the error is resolved."
+              : inWords(verdict, history)
+                  + (cleaned ? "" : " Nothing is cleaned, as no_cleanup is set."),
+          cleanup.disagreement().map(found -> found.describe(location)),
           verdict.assessment().measures(),
           live,
           history.lastFailure(),
           blocker,
-          cleaned ? CleanupPlan.of(selection).removals() : List.of());
+          cleaned ? cleanup.removals() : List.of());
     } catch (IOException e) {
       return new Explanation.Part(
           target,
           Secrets.hide(partition.storage().location()),
           Optional.empty(),
           "Its files cannot be listed: " + Failures.sentence(e),
+          Optional.empty(),
           List.of(),
           live,
           history.lastFailure(),
@@ -162,7 +187,7 @@ public final class Explainer {
     if (pending.isPresent()) {
       return "Compaction %d is %s.".formatted(pending.get().id(), pending.get().state());
     }
-    Optional<Suspension> suspension = history.suspension(services.config(), overview.time());
+    Optional<Suspension> suspension = history.suspension(moment.suspension(), overview.time());
     if (suspension.isPresent()) {
       return "Suspended after repeated failures"
           + suspension
@@ -181,12 +206,14 @@ public final class Explainer {
         .map(
             due ->
                 "The initiator's next pass queues a "
-                    + due.request().typeName()
+                    + due.request().type()
                     + " compaction. "
                     + due.reason())
         .orElse(
             "Due, but not queued. "
-                + whyLeftAlone().or(verdict::hindrance).orElse("no_auto_compaction is set."));
+                + whyLeftAlone()
+                    .or(verdict::hindrance)
+                    .orElse("Nothing may be rewritten unasked."));
   }
 
   private Optional<Explanation.OpenWrite> openWrite() throws MetastoreException {
@@ -197,24 +224,25 @@ public final class Explainer {
       return Optional.empty();
     }
     // No call maps a write to its transaction, so ask about one at a time, the likeliest first.
-    Map<Long, Set<TableName>> locked = transactions.lockedTables();
+    Map<TxnId, Set<TableName>> locked = transactions.lockedTables();
     List<Transaction> suspects =
         transactions.list().stream()
-            .filter(txn -> txns.open().contains(txn.id()))
+            .filter(txn -> txns.open().contains(txn.id().value()))
             .sorted(
                 Comparator.comparing(
                     txn -> !locked.getOrDefault(txn.id(), Set.of()).contains(name)))
             .limit(MOST_TXNS_ASKED_ABOUT)
             .toList();
     for (Transaction txn : suspects) {
-      Txns alone =
-          new Txns(txns.highWatermark(), txns.open().filter(id -> id == txn.id()), txns.aborted());
+      Txns alone = txns.withOpenOnly(txn.id()::equals);
       if (transactions.writeIds(name, alone).open().contains(oldest.getAsLong())) {
         return Optional.of(
             new Explanation.OpenWrite(
-                oldest.getAsLong(), Optional.of(new Blocker(txn.id(), Optional.of(txn)))));
+                new WriteId(oldest.getAsLong()),
+                Optional.of(new Blocker(txn.id(), Optional.of(txn)))));
       }
     }
-    return Optional.of(new Explanation.OpenWrite(oldest.getAsLong(), Optional.empty()));
+    return Optional.of(
+        new Explanation.OpenWrite(new WriteId(oldest.getAsLong()), Optional.empty()));
   }
 }

@@ -4,6 +4,7 @@ import acidcompactor.metastore.QueueEntry;
 import acidcompactor.metastore.TableName;
 import acidcompactor.metastore.Target;
 import acidcompactor.model.CompactionType;
+import acidcompactor.model.WriteId;
 import acidcompactor.plan.Assessment;
 import acidcompactor.plan.Deletable;
 import acidcompactor.service.cleaner.Blocker;
@@ -28,13 +29,14 @@ public record Explanation(
     int partitionCount) {
 
   /** A write that has neither committed nor aborted. */
-  public record OpenWrite(long writeId, Optional<Blocker> txn) {}
+  public record OpenWrite(WriteId writeId, Optional<Blocker> txn) {}
 
   /**
    * One partition.
    *
    * @param due what its files call for
    * @param verdict what the initiator does about that, and why
+   * @param error how its files disagree with the metastore, and the way out
    * @param entries its live queue entries, each with the reason for its wait
    * @param deletions what the cleaner will delete once a compaction of it may be cleaned
    */
@@ -43,6 +45,7 @@ public record Explanation(
       String location,
       Optional<CompactionType> due,
       String verdict,
+      Optional<String> error,
       List<Assessment.Measure> measures,
       List<QueueEntry> entries,
       Optional<QueueEntry> lastFailure,

@@ -1,18 +1,21 @@
 package acidcompactor.service.operator;
 
+import acidcompactor.config.Config;
 import acidcompactor.config.Settings;
+import acidcompactor.metastore.Ending;
+import acidcompactor.metastore.Metastore;
 import acidcompactor.metastore.MetastoreException;
 import acidcompactor.metastore.QueueEntry;
 import acidcompactor.metastore.Target;
 import acidcompactor.model.Txns;
 import acidcompactor.service.Leadership;
-import acidcompactor.service.Messages;
 import acidcompactor.service.Role;
 import acidcompactor.service.Services;
 import acidcompactor.service.Suspension;
 import acidcompactor.service.cleaner.Blocker;
-import acidcompactor.service.cleaner.Cleaner;
-import acidcompactor.service.cleaner.Readers;
+import acidcompactor.service.cleaner.CleanerSettings;
+import acidcompactor.service.cleaner.CleaningGate;
+import acidcompactor.service.cleaner.WaitReason;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -27,8 +30,10 @@ import java.util.stream.Collectors;
 /**
  * The queue at one moment, with what the metastore has no place for: the reason for each wait.
  *
+ * @param time by the metastore's clock
  * @param entries live ones and history, by id
  * @param blocked the entries whose cleaning waits for each open transaction
+ * @param neglected the requests that have waited a while, in a pool where nobody is at work
  * @param vacant which of the initiator and the cleaner no daemon is playing
  */
 public record Overview(
@@ -37,21 +42,24 @@ public record Overview(
     List<QueueEntry> entries,
     List<Suspension> suspended,
     Map<Blocker, List<QueueEntry>> blocked,
+    List<QueueEntry> neglected,
     List<Role> vacant) {
 
-  private static final String NO_WORKER = " None seems to be running.";
-
   public static Overview take(Services services) throws MetastoreException {
-    List<QueueEntry> stored = services.metastore().queue().all();
-    Instant now = services.clock().instant();
-    Txns txns = services.metastore().transactions().snapshot();
-    Readers readers = new Readers(services.metastore(), services.config(), now, txns);
-    Map<Optional<String>, Integer> waiting = new HashMap<>();
-    Map<Blocker, List<QueueEntry>> blocked = new LinkedHashMap<>();
-    boolean pools = services.metastore().features().pools();
+    Metastore metastore = services.metastore();
+    Config config = services.config();
+    Txns txns = metastore.transactions().snapshot();
+    List<QueueEntry> stored = metastore.queue().all();
+    List<QueueEntry> ready =
+        stored.stream().filter(e -> e.state() == QueueEntry.State.READY_FOR_CLEANING).toList();
+    CleaningGate gate =
+        new CleaningGate(metastore, CleanerSettings.of(config), txns, ready, new HashMap<>());
+    Instant now = gate.now();
+    boolean pools = metastore.features().pools();
     List<Role> vacant = new ArrayList<>();
     for (Role role : List.of(Role.INITIATOR, Role.CLEANER)) {
-      if (!Leadership.isHeld(services, role)) {
+      if (!Leadership.isHeld(
+          role, metastore, services.identity(), config.get(Settings.LEASE_TIMEOUT))) {
         vacant.add(role);
       }
     }
@@ -60,70 +68,64 @@ public record Overview(
             .filter(entry -> entry.state() == QueueEntry.State.WORKING)
             .map(entry -> entry.request().pool())
             .collect(Collectors.toSet());
+    Map<Optional<String>, Integer> waiting = new HashMap<>();
+    Map<Blocker, List<QueueEntry>> blocked = new LinkedHashMap<>();
+    List<QueueEntry> neglected = new ArrayList<>();
     List<QueueEntry> entries = new ArrayList<>();
     for (QueueEntry entry : stored) {
       Optional<String> reason = Optional.empty();
       if (entry.state() == QueueEntry.State.INITIATED
           && !pools
-          && !services.config().includes(entry.target().table().toString())) {
+          && !config.includes(entry.target().table().toString())) {
         reason =
             Optional.of(
-                "Left to Hive's workers by "
-                    + Settings.INCLUDE.key()
-                    + " and "
-                    + Settings.EXCLUDE.key()
-                    + ".");
+                "Left to Hive's workers by %s and %s."
+                    .formatted(Settings.INCLUDE.key(), Settings.EXCLUDE.key()));
       } else if (entry.state() == QueueEntry.State.INITIATED) {
         Optional<String> pool = entry.request().pool();
-        int ahead = waiting.merge(pool, 1, Integer::sum) - 1;
+        boolean unserved = hasWaitedLong(entry, now) && !served.contains(pool);
+        if (unserved) {
+          neglected.add(entry);
+        }
         reason =
-            Optional.of(
-                "Waiting for a worker"
-                    + pool.map(name -> " of the pool " + name).orElse("")
-                    + (ahead == 0 ? "." : ", behind " + ahead + ".")
-                    + (isNeglected(entry, now) && !served.contains(pool) ? NO_WORKER : ""));
+            Optional.of(waitForWorker(pool, waiting.merge(pool, 1, Integer::sum) - 1, unserved));
       } else if (entry.state() == QueueEntry.State.READY_FOR_CLEANING) {
-        Optional<Readers.Obstacle> obstacle =
-            entry.commit().flatMap(commit -> readers.obstacle(entry.target(), commit));
-        obstacle
-            .flatMap(Readers.Obstacle::blocker)
-            .ifPresent(by -> blocked.computeIfAbsent(by, unused -> new ArrayList<>()).add(entry));
+        Optional<WaitReason> wait = gate.waitOf(entry);
+        if (wait.orElse(null) instanceof WaitReason.Reader reader) {
+          blocked.computeIfAbsent(reader.blocker(), unused -> new ArrayList<>()).add(entry);
+        }
         reason =
-            obstacle
-                .map(Readers.Obstacle::text)
+            wait.map(why -> why.describe(now))
                 .or(entry::message)
-                .or(() -> Optional.of(otherWait(entry, vacant)));
-      } else if (entry.message().isEmpty() && Messages.mergedNothing(entry)) {
+                .or(() -> Optional.of(waitForCleaner(entry, vacant)));
+      } else if (entry.message().isEmpty() && entry.note().mergedNothing()) {
         reason = Optional.of("There was nothing to merge, so it was only cleaned.");
       }
       entries.add(reason.map(entry::withMessage).orElse(entry));
     }
     return new Overview(
-        now, txns, entries, Suspension.among(stored, services.config(), now), blocked, vacant);
+        now,
+        txns,
+        entries,
+        Suspension.among(stored, Suspension.Rules.of(config), now),
+        blocked,
+        neglected,
+        vacant);
   }
 
-  private static boolean isNeglected(QueueEntry entry, Instant now) {
+  private static boolean hasWaitedLong(QueueEntry entry, Instant now) {
     return entry.times().enqueued().filter(now.minus(Duration.ofMinutes(1))::isAfter).isPresent();
   }
 
-  /** The requests that have waited a while, in a pool where nobody is at work. */
-  public List<QueueEntry> neglected() {
-    return entries.stream()
-        .filter(
-            entry ->
-                entry.state() == QueueEntry.State.INITIATED
-                    && entry.message().orElse("").endsWith(NO_WORKER))
-        .toList();
+  private static String waitForWorker(Optional<String> pool, int ahead, boolean unserved) {
+    return "Waiting for a worker"
+        + pool.map(name -> " of the pool " + name).orElse("")
+        + (ahead == 0 ? "." : ", behind " + ahead + ".")
+        + (unserved ? " None seems to be running." : "");
   }
 
-  private static String otherWait(QueueEntry entry, List<Role> vacant) {
-    if (entry.times().started().isEmpty()) {
-      return Cleaner.SOFT_DROP;
-    }
-    if (entry.commit().isEmpty() && entry.txn().isPresent()) {
-      return "Waiting for its worker to commit.";
-    }
-    if (Messages.cleaningHasFailed(entry)) {
+  private static String waitForCleaner(QueueEntry entry, List<Role> vacant) {
+    if (entry.cleaningHasFailed()) {
       return "Its cleaning has failed, and will be tried again. The cleaner's log says why.";
     }
     return vacant.contains(Role.CLEANER)
@@ -140,7 +142,7 @@ public record Overview(
     Map<Target, QueueEntry> latest = new LinkedHashMap<>();
     entries.forEach(entry -> latest.put(entry.target(), entry));
     return latest.values().stream()
-        .filter(entry -> Messages.status(entry).matches("failed|refused"))
+        .filter(entry -> entry.endedAs(Ending.FAILED) || entry.endedAs(Ending.REFUSED))
         .toList();
   }
 

@@ -1,9 +1,10 @@
 package acidcompactor.service.operator;
 
 import acidcompactor.metastore.CompactionQueue;
-import acidcompactor.metastore.Identity;
+import acidcompactor.metastore.Ending;
 import acidcompactor.metastore.Metastore;
 import acidcompactor.metastore.MetastoreException;
+import acidcompactor.metastore.Origin;
 import acidcompactor.metastore.Partition;
 import acidcompactor.metastore.QueueEntry;
 import acidcompactor.metastore.Request;
@@ -13,14 +14,13 @@ import acidcompactor.metastore.Target;
 import acidcompactor.model.CompactionException;
 import acidcompactor.model.CompactionType;
 import acidcompactor.model.Snapshot;
-import acidcompactor.plan.Selection;
+import acidcompactor.plan.Purpose;
+import acidcompactor.service.Directory;
 import acidcompactor.service.Lookup;
-import acidcompactor.service.Messages;
 import acidcompactor.service.Services;
 import acidcompactor.service.Staffing;
 import acidcompactor.service.Suspension;
 import acidcompactor.service.TablePolicy;
-import acidcompactor.storage.Lister;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -65,19 +65,19 @@ public final class Requests {
   /** Queues the one partition that is named, or each of several that needs it. */
   public Submitted submit(Request request, Map<String, String> partitionValues) throws IOException {
     Table table = Lookup.transactionalTable(metastore.catalog(), request.target().table());
-    TablePolicy policy = TablePolicy.of(services, table);
+    TablePolicy policy = services.policies().of(table);
     Optional<String> pool = request.pool().or(policy::pool).flatMap(Staffing::named);
-    if (request.type().isEmpty() && pool.isEmpty()) {
-      throw Lookup.rebalance();
+    Optional<CompactionType> type = request.type().compaction();
+    if (type.isEmpty() && pool.isEmpty()) {
+      throw Lookup.unsupported(request.type());
     }
     policy.checkOverrides(request);
     List<Partition> partitions = Lookup.matching(metastore.catalog(), table, partitionValues);
-    boolean choose =
-        partitionValues.size() < table.partitionKeys().size() && request.type().isPresent();
-    Snapshot snapshot = services.snapshot(table.name());
+    boolean choose = partitionValues.size() < table.partitionKeys().size() && type.isPresent();
+    Snapshot snapshot = services.warehouse().snapshot(table.name());
     List<Queued> queued = new ArrayList<>();
     for (Partition partition : partitions) {
-      if (!choose || needs(request.type().orElseThrow(), policy, partition, snapshot)) {
+      if (!choose || needs(type.orElseThrow(), policy, partition, snapshot)) {
         queued.add(
             enqueue(new Request(partition.target(), request.type(), pool, request.properties())));
       }
@@ -88,9 +88,11 @@ public final class Requests {
   private boolean needs(
       CompactionType type, TablePolicy policy, Partition partition, Snapshot snapshot) {
     try {
-      Selection selection =
-          policy.select(Lister.listIfPresent(services.locate(partition)), snapshot);
-      return selection.hasGarbage() || policy.plan(type, selection, snapshot, false).rewrites();
+      Directory directory = services.warehouse().list(policy, partition, snapshot);
+      // A worker refuses one that disagrees with the metastore, and so tells the person why.
+      return directory.settled().hasGarbage()
+          || directory.plan(type, Purpose.COMPACT, Optional.empty()).rewrites()
+          || directory.disagreement().isPresent();
     } catch (IOException e) {
       // The daemon may be allowed where we are not, and will say what is wrong if it is not.
       return true;
@@ -98,7 +100,8 @@ public final class Requests {
   }
 
   private Queued enqueue(Request request) throws IOException {
-    OptionalLong id = queue.submit(request, services.identity().agent(Identity.MANUAL));
+    OptionalLong id =
+        queue.submit(request, Origin.MANUAL.initiator(services.identity(), "command"));
     Optional<QueueEntry> entry =
         id.isPresent() ? queue.find(id.getAsLong()) : latest(request.target(), 0);
     return new Queued(entry.orElseThrow(() -> vanished(request.target())), id.isEmpty());
@@ -112,12 +115,12 @@ public final class Requests {
     List<QueueEntry> entries = table.isPresent() ? queue.of(table.get()) : queue.all();
     List<Queued> queued = new ArrayList<>();
     for (Suspension suspension :
-        Suspension.among(entries, services.config(), services.clock().instant())) {
+        Suspension.among(entries, Suspension.Rules.of(services.config()), metastore.now())) {
       Request failed = suspension.lastFailure().request();
       // The pool of the failed request may have lost its workers since.
       Optional<Table> now = metastore.catalog().table(failed.target().table());
       if (now.isPresent()) {
-        Optional<String> pool = TablePolicy.of(services, now.get()).pool().flatMap(Staffing::named);
+        Optional<String> pool = services.policies().of(now.get()).pool().flatMap(Staffing::named);
         queued.add(enqueue(new Request(failed.target(), failed.type(), pool, Map.of())));
       }
     }
@@ -139,29 +142,34 @@ public final class Requests {
     if (entry.state() == QueueEntry.State.WORKING) {
       return abortRunning(entry);
     }
-    return queue.find(id).filter(Messages::isAborted).orElseThrow(() -> tooLate(id));
+    return queue
+        .find(id)
+        .filter(found -> found.endedAs(Ending.ABORTED))
+        .orElseThrow(() -> tooLate(id));
   }
 
   /** The transaction goes first: once that has aborted, the worker cannot commit. */
   private QueueEntry abortRunning(QueueEntry entry) throws IOException {
     try {
       if (entry.txn().isPresent()) {
-        metastore.transactions().abort(entry.txn().getAsLong());
+        metastore.transactions().abort(entry.txn().get());
       }
-      queue.markFailed(CompactionQueue.Claim.of(entry), Messages.ABORTED);
+      queue.end(CompactionQueue.Claim.of(entry), Ending.ABORTED, "an operator asked for that.");
     } catch (MetastoreException e) {
       if (e.isOutage()) {
         throw e;
       }
     }
     QueueEntry ended = queue.find(entry.id()).orElseThrow(() -> vanished(entry.target()));
-    if (Messages.isHandedBack(ended)) {
+    if (ended.endedAs(Ending.HANDED_BACK)) {
       // Its worker saw the transaction end before we marked the entry.
       LockSupport.parkNanos(POLL.toNanos());
       return abort(
           latest(entry.target(), entry.id()).orElseThrow(() -> vanished(entry.target())).id());
     }
-    return Optional.of(ended).filter(Messages::isAborted).orElseThrow(() -> tooLate(entry.id()));
+    return Optional.of(ended)
+        .filter(found -> found.endedAs(Ending.ABORTED))
+        .orElseThrow(() -> tooLate(entry.id()));
   }
 
   /** Waits until a worker has ended an entry, following it if it is handed back. */
@@ -171,7 +179,7 @@ public final class Requests {
       watcher.accept(current);
       LockSupport.parkNanos(POLL.toNanos());
       QueueEntry next;
-      if (Messages.isHandedBack(current)) {
+      if (current.endedAs(Ending.HANDED_BACK)) {
         next = latest(entry.target(), current.id()).orElse(current);
         patience = next.id() == current.id() ? patience - 1 : POLLS_FOR_A_SUCCESSOR;
       } else {
@@ -184,8 +192,10 @@ public final class Requests {
 
   private static boolean hasEnded(QueueEntry entry) {
     return entry.state() == QueueEntry.State.READY_FOR_CLEANING
-        ? entry.commit().isPresent() || entry.request().type().isEmpty() || entry.txn().isEmpty()
-        : !entry.state().isPending() && !Messages.isHandedBack(entry);
+        ? entry.commit().isPresent()
+            || entry.kind() != QueueEntry.Kind.COMPACTION
+            || entry.txn().isEmpty()
+        : !entry.state().isPending() && !entry.endedAs(Ending.HANDED_BACK);
   }
 
   private Optional<QueueEntry> latest(Target target, long after) throws MetastoreException {

@@ -1,8 +1,11 @@
 package acidcompactor.service.worker;
 
 import acidcompactor.metastore.CompactionQueue;
+import acidcompactor.metastore.Ending;
 import acidcompactor.metastore.Metastore;
 import acidcompactor.metastore.MetastoreException;
+import acidcompactor.metastore.Note;
+import acidcompactor.metastore.Origin;
 import acidcompactor.metastore.Partition;
 import acidcompactor.metastore.QueueEntry;
 import acidcompactor.metastore.Table;
@@ -11,53 +14,58 @@ import acidcompactor.model.CompactionException;
 import acidcompactor.model.CompactionType;
 import acidcompactor.model.DirectoryName;
 import acidcompactor.model.Listing;
+import acidcompactor.model.Receipt;
 import acidcompactor.model.Snapshot;
 import acidcompactor.model.Tally;
-import acidcompactor.plan.CleanupPlan;
+import acidcompactor.plan.CleanupPlanner;
 import acidcompactor.plan.Deletable;
+import acidcompactor.plan.Observation;
 import acidcompactor.plan.Plan;
+import acidcompactor.plan.Purpose;
 import acidcompactor.run.Compacted;
 import acidcompactor.run.CompactionRunner;
-import acidcompactor.run.Compactor;
+import acidcompactor.run.Inspector;
 import acidcompactor.run.Job;
 import acidcompactor.run.Publication;
 import acidcompactor.run.Verified;
+import acidcompactor.service.Directory;
 import acidcompactor.service.Lookup;
-import acidcompactor.service.Messages;
-import acidcompactor.service.Services;
 import acidcompactor.service.TablePolicy;
+import acidcompactor.service.Warehouse;
 import acidcompactor.storage.Deleter;
-import acidcompactor.storage.Lister;
 import acidcompactor.storage.Location;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.function.Predicate;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One worker's attempt at one request, from opening its transaction to committing it. */
+/**
+ * One worker's attempt at one request, from opening its transaction to committing it.
+ *
+ * <p>It holds this invariant: an output gets its name only under a transaction that is on record
+ * for the entry, and that was alive a moment before. The metastore does not fence workers, and
+ * forgets within seconds an abort that is on record for nothing.
+ */
 final class Attempt {
   private static final Logger LOG = LoggerFactory.getLogger(Attempt.class);
 
-  private final Services services;
+  private final WorkerContext context;
+  private final Warehouse warehouse;
   private final Metastore metastore;
-  private final Compactor compactor;
+
   private final CompactionQueue.Claim claim;
   private final CompactionTxn txn;
   private final String agent;
   private boolean pastPointOfNoReturn;
 
-  Attempt(
-      Services services,
-      Compactor compactor,
-      CompactionQueue.Claim claim,
-      CompactionTxn txn,
-      String agent) {
-    this.services = services;
-    this.metastore = services.metastore();
-    this.compactor = compactor;
+  Attempt(WorkerContext context, CompactionQueue.Claim claim, CompactionTxn txn, String agent) {
+    this.context = context;
+    this.warehouse = context.warehouse();
+    this.metastore = context.metastore();
     this.claim = claim;
     this.txn = txn;
     this.agent = agent;
@@ -70,75 +78,96 @@ final class Attempt {
 
   Outcome run() throws IOException {
     Target target = claim.target();
-    CompactionType type = claim.request().type().orElseThrow(Lookup::rebalance);
-    Snapshot snapshot = services.snapshot(target.table());
+    CompactionType type = Lookup.compactionType(claim.request());
+    Snapshot now = warehouse.snapshot(target.table());
     // Recorded before the lock is taken, so that whoever finds us dead can also free that.
-    requireStillOurs(entry -> true);
-    metastore.queue().recordStart(claim, txn.id(), snapshot.writeIds().highWatermark());
+    Origin origin = requireStillOurs(entry -> true).origin();
+    metastore.queue().recordStart(claim, txn.id(), now.asSettled().writeIds().last());
     txn.lock(target, agent);
+
     // The table is read after the snapshot, so that its columns are as new as any file's.
     Table table = Lookup.transactionalTable(metastore.catalog(), target.table());
     Partition partition = Lookup.partition(metastore.catalog(), table, target);
-    TablePolicy policy = TablePolicy.of(services, table);
+    TablePolicy policy = context.policies().of(table);
     if (policy.isCatchingUp()) {
       throw CompactionException.refused(
           table.name() + " is a replica that is still catching up. Try again after its next load.");
     }
     requireStillOurs(this::isTiedToOurTxn);
-    boolean wholeTable = table.isPartitioned() && target.partition().isEmpty();
-    Statistics statistics = new Statistics(services, policy);
-    statistics.distrustAborted(
-        wholeTable ? metastore.catalog().partitions(table) : List.of(partition), snapshot);
-    if (wholeTable) {
+    Statistics statistics = new Statistics(warehouse, policy);
+    if (table.isPartitioned() && target.partition().isEmpty()) {
+      statistics.distrustAborted(metastore.catalog().partitions(table), now);
       LOG.info("Nothing to merge: the cleaner will sweep the table for aborted writes.");
       return finish(List.of());
     }
 
-    Location location = services.locate(partition);
-    Listing listing = Lister.listIfPresent(location);
-    for (Deletable leftover : CleanupPlan.abandonedStaging(listing, snapshot.txns())) {
-      new Deleter(location, false).delete(leftover);
-    }
-    Decision decision = Decision.of(services, policy, claim.request(), listing, snapshot);
-    Plan plan = decision.plan();
-    LOG.info("Planned a {} request. {}", type, plan.explanation());
+    Purpose purpose = policy.purpose(claim.request(), origin);
+    Directory directory = warehouse.list(policy, partition, now);
+    Plan plan = plan(directory, type, purpose);
+    statistics.distrustAborted(List.of(partition), now);
     if (plan.action() == Plan.Action.NOTHING) {
-      metastore.queue().markRefused(claim, Messages.skipped(plan.explanation()));
+      metastore.queue().end(claim, Ending.SKIPPED, plan.explanation());
       metastore.transactions().commit(txn.id());
       return Outcome.SKIPPED;
     }
-    if (!plan.rewrites()) {
-      statistics.recordFiles(target, location, txn.id(), OptionalLong.empty());
-      return finish(List.of());
-    }
-    Job job = decision.job(location, policy, partition, claim.request(), OptionalLong.of(txn.id()));
-    Compacted result;
-    Optional<CompactionRunner> runner =
-        new RunnerChoice(policy, claim.request(), compactor).of(job, txn);
-    // Whatever is written in place has its name from the start, and only an abort can hide it.
-    pastPointOfNoReturn = job.publication() == Publication.COMMIT;
-    try (Verified verified = compactor.stage(job, txn, runner)) {
-      requireUnchanged(table, partition);
-      requireStillOurs(this::isTiedToOurTxn);
-      txn.confirm();
-      pastPointOfNoReturn = true;
-      result = verified.publish();
-    }
+    Compacted result = plan.rewrites() ? compact(plan, directory, partition) : Compacted.NOTHING;
     statistics.recordFiles(
         target,
-        location,
+        directory.location(),
         txn.id(),
         plan.action() == Plan.Action.MAJOR
             ? OptionalLong.of(result.tally().rowsOut())
             : OptionalLong.empty());
-    finish(result.outputs());
-    report(result);
-    return Outcome.COMPACTED;
+    Outcome outcome = finish(result.outputs());
+    if (plan.rewrites()) {
+      report(result);
+    }
+    return outcome;
+  }
+
+  /** Compacting an output that is not whole would hide the gap, and let the only copy go. */
+  private Plan plan(Directory directory, CompactionType type, Purpose purpose) throws IOException {
+    Location location = directory.location();
+    Listing listing = directory.listing();
+    Plan plan =
+        directory.plan(
+            type, purpose, warehouse.oldestOpen(claim.target().table(), directory.now()));
+    Observation seen =
+        directory.observe(Optional.of(plan.selection()), plan.inputs().directories(), txn);
+    Inspector.requireNone(CleanupPlanner.disagreement(seen), location);
+    for (Deletable leftover :
+        CleanupPlanner.abandonedStaging(
+            listing, directory.now().txns(), Set.copyOf(listing.staging()))) {
+      new Deleter(location, false).delete(leftover);
+    }
+    LOG.info("Planned a {} request. {}", type, plan.explanation());
+    return plan;
+  }
+
+  private Compacted compact(Plan plan, Directory directory, Partition partition)
+      throws IOException {
+    TablePolicy policy = directory.policy();
+    Receipt.Origin origin =
+        new Receipt.Origin(
+            policy.table().identity(), claim.target().toString(), claim.id(), txn.id());
+    Job job =
+        policy.job(plan, directory.location(), partition, claim.request(), Optional.of(origin));
+    Optional<CompactionRunner> runner =
+        new RunnerChoice(policy, claim.request(), context.compactor()).of(job, txn);
+    // Whatever is written in place has its name from the start, and only an abort can hide it.
+    pastPointOfNoReturn = job.publication() == Publication.COMMIT;
+    try (Verified verified = context.compactor().stage(job, txn, runner)) {
+      requireUnchanged(policy.table(), partition);
+      requireStillOurs(this::isTiedToOurTxn);
+      txn.confirm();
+      pastPointOfNoReturn = true;
+      return verified.publish();
+    }
   }
 
   private Outcome finish(List<DirectoryName> outputs) throws MetastoreException {
     if (outputs.isEmpty()) {
-      metastore.queue().note(claim, Messages.NOTHING_MERGED);
+      metastore.queue().note(claim, Note.NOTHING_MERGED);
     }
     pastPointOfNoReturn = true;
     metastore.queue().markCompacted(claim, outputs);
@@ -147,18 +176,24 @@ final class Attempt {
   }
 
   /** The metastore lets anyone change any entry, and a restarting one may have requeued ours. */
-  private void requireStillOurs(Predicate<QueueEntry> also) throws IOException {
+  private QueueEntry requireStillOurs(Predicate<QueueEntry> also) throws IOException {
     Optional<QueueEntry> entry = metastore.queue().find(claim.id());
+    if (entry.isEmpty()) {
+      throw CompactionException.refused(
+          "The metastore does not show the request for %s. If the table still exists, let %s see it: a metastore.filter.hook may be hiding it."
+              .formatted(claim.target(), context.identity().user()));
+    }
     if (entry.filter(also.and(found -> isHeldBy(found, agent))).isEmpty()) {
       throw CompactionException.conflict("The request is no longer this worker's.");
     }
     if (!entry.get().target().equals(claim.target())) {
       throw CompactionException.conflict("It was renamed to " + entry.get().target() + ".");
     }
+    return entry.get();
   }
 
   private boolean isTiedToOurTxn(QueueEntry entry) {
-    return entry.txn().equals(OptionalLong.of(txn.id()));
+    return entry.hasTxn(txn.id());
   }
 
   static boolean isHeldBy(QueueEntry entry, String agent) {
@@ -168,7 +203,10 @@ final class Attempt {
   /** Clients that take no locks can drop, re-create or move a table under ours. */
   private void requireUnchanged(Table table, Partition partition) throws IOException {
     Optional<Table> now =
-        metastore.catalog().table(table.name()).filter(found -> found.id() == table.id());
+        metastore
+            .catalog()
+            .table(table.name())
+            .filter(found -> found.identity().equals(table.identity()));
     Optional<String> location =
         now.isEmpty()
             ? Optional.empty()
@@ -183,7 +221,7 @@ final class Attempt {
   }
 
   private void report(Compacted result) {
-    services.metrics().compacted(result, services.clock().instant());
+    context.metrics().compacted(result, context.clock().instant());
     Tally tally = result.tally();
     LOG.info(
         "Committed {}: {} rows and {} bytes in, {} rows and {} bytes out, {} stripes copied, {}"

@@ -3,13 +3,13 @@ package acidcompactor.service.worker;
 import acidcompactor.config.Settings;
 import acidcompactor.metastore.CompactionQueue;
 import acidcompactor.metastore.MetastoreException;
+import acidcompactor.metastore.Note;
 import acidcompactor.metastore.Target;
 import acidcompactor.metastore.Transactions;
 import acidcompactor.model.CompactionException;
 import acidcompactor.model.Progress;
+import acidcompactor.model.TxnId;
 import acidcompactor.service.Failures;
-import acidcompactor.service.Messages;
-import acidcompactor.service.Services;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Optional;
@@ -35,7 +35,7 @@ final class CompactionTxn implements Progress, AutoCloseable {
   private final CompactionQueue.Claim claim;
   private final BooleanSupplier stopping;
   private final Thread worker = Thread.currentThread();
-  private final long id;
+  private final TxnId id;
   private final long beatsOfAStall;
   private final ScheduledFuture<?> heartbeats;
   private volatile Optional<Transactions.Lock> lock = Optional.empty();
@@ -44,29 +44,30 @@ final class CompactionTxn implements Progress, AutoCloseable {
   private final AtomicLong bytesDone = new AtomicLong();
   private volatile long bytesToDo;
   private volatile boolean stuck;
-  private volatile String job = "";
-  private String noted = "";
+  private volatile Optional<String> application = Optional.empty();
+  private Note noted = Note.NONE;
   private int beatsWithoutProgress;
   private boolean closed;
 
   CompactionTxn(
-      Services services,
+      WorkerContext context,
       ScheduledExecutorService timer,
       CompactionQueue.Claim claim,
       String agent,
       BooleanSupplier stopping)
       throws MetastoreException {
-    this.transactions = services.metastore().transactions();
-    this.queue = services.metastore().queue();
+    this.transactions = context.metastore().transactions();
+    this.queue = context.metastore().queue();
     this.claim = claim;
     this.stopping = stopping;
-    long period = Math.min(services.heartbeatInterval().toMillis(), LONGEST_BEAT.toMillis());
-    beatsOfAStall = services.config().get(Settings.STALL_TIMEOUT).toMillis() / period;
+    long period =
+        Math.min(context.settings().heartbeatInterval().toMillis(), LONGEST_BEAT.toMillis());
+    beatsOfAStall = context.settings().stallTimeout().toMillis() / period;
     id = transactions.openCompaction(agent);
     heartbeats = timer.scheduleWithFixedDelay(this::beat, period, period, TimeUnit.MILLISECONDS);
   }
 
-  long id() {
+  TxnId id() {
     return id;
   }
 
@@ -98,8 +99,7 @@ final class CompactionTxn implements Progress, AutoCloseable {
 
   @Override
   public void runsAs(String application) {
-    // A note has no room for the prefix.
-    job = application.replace(Messages.APPLICATION, "") + " ";
+    this.application = Optional.of(application);
   }
 
   /** Whether its worker has not come back, long after it was told to stop. */
@@ -160,7 +160,7 @@ final class CompactionTxn implements Progress, AutoCloseable {
 
   private void noteProgress() throws MetastoreException {
     if (bytesToDo > 0 && lost.isEmpty()) {
-      String note = job + Math.min(99, 100 * bytesDone.get() / bytesToDo) + "%";
+      Note note = Note.ofProgress(application, Math.min(99, 100 * bytesDone.get() / bytesToDo));
       if (!note.equals(noted)) {
         queue.note(claim, note);
         noted = note;

@@ -1,48 +1,80 @@
 package acidcompactor.service.worker;
 
-import acidcompactor.config.Setting;
+import acidcompactor.config.Config;
 import acidcompactor.config.Settings;
 import acidcompactor.metastore.CompactionQueue;
+import acidcompactor.metastore.Ending;
+import acidcompactor.metastore.Identity;
+import acidcompactor.metastore.Metastore;
 import acidcompactor.metastore.MetastoreException;
 import acidcompactor.metastore.QueueEntry;
+import acidcompactor.metastore.Table;
+import acidcompactor.metastore.Transaction;
 import acidcompactor.metastore.Transactions;
+import acidcompactor.model.TxnId;
 import acidcompactor.model.Txns;
-import acidcompactor.service.LogContext;
+import acidcompactor.service.Failures;
+import acidcompactor.service.HeartbeatWatch;
+import acidcompactor.service.Isolation;
 import acidcompactor.service.Loop;
-import acidcompactor.service.Messages;
-import acidcompactor.service.Services;
-import acidcompactor.service.Silence;
 import acidcompactor.service.Staffing;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Queues again the requests whose workers have died. Every daemon does this; one thread each. */
+/**
+ * Queues again the requests whose workers have died. Every daemon does this; one thread each.
+ *
+ * <p>It holds this invariant: it changes only an ACID compaction that its worker has abandoned. The
+ * queue also holds Iceberg's work, whose workers open no transaction, and Hive's requests to its
+ * own cleaner, which may name an aborted one.
+ */
 public final class Recovery {
   private static final Logger LOG = LoggerFactory.getLogger(Recovery.class);
 
-  private final Services services;
+  /** Some databases stamp a transaction in whole seconds, and a claim in milliseconds. */
+  private static final Duration STAMP_PRECISION = Duration.ofSeconds(2);
+
+  private final Metastore metastore;
   private final Transactions transactions;
   private final CompactionQueue queue;
-  private final Silence silence;
+  private final HandBack handBack;
+  private final HeartbeatWatch workers;
+  private final Rules rules;
   private final Set<Long> followedUp = new HashSet<>();
 
-  public Recovery(Services services) {
-    this.services = services;
-    this.transactions = services.metastore().transactions();
-    this.queue = services.metastore().queue();
-    this.silence = new Silence(services);
+  /**
+   * The settings that it goes by.
+   *
+   * @param trialPool in a trial, the rest of the queue is Hive's
+   */
+  public record Rules(Optional<String> trialPool, Duration txnTimeout, Duration workerTimeout) {
+    public static Rules of(Config config) {
+      return new Rules(
+          Staffing.trialPool(config),
+          config.get(Settings.TXN_TIMEOUT),
+          config.get(Settings.WORKER_TIMEOUT));
+    }
+  }
+
+  public Recovery(Metastore metastore, Identity identity, HeartbeatWatch workers, Rules rules) {
+    this.metastore = metastore;
+    this.transactions = metastore.transactions();
+    this.queue = metastore.queue();
+    this.handBack = new HandBack(metastore, identity);
+    this.workers = workers;
+    this.rules = rules;
   }
 
   public void pass() throws IOException {
@@ -61,59 +93,67 @@ public final class Recovery {
         txns.open().isEmpty()
             ? List.of()
             : Stream.concat(failed.stream(), inState(QueueEntry.State.REFUSED).stream())
-                .filter(entry -> entry.claimedByUs() && txns.open().contains(entry.txn().orElse(0)))
+                .filter(
+                    entry ->
+                        entry.claimedByUs()
+                            && entry.txn().filter(txns.openIds()::contains).isPresent())
                 .toList();
-    silence.forgetAllBut(
+    workers.forgetAllBut(
         Stream.concat(unfinished.stream(), lingering.stream()).map(QueueEntry::id));
     for (QueueEntry entry : lingering) {
-      if (silence.isDead(entry.id(), entry.worker().orElse(""), entry.state())) {
+      if (workers.isDead(entry.id(), entry.worker().orElse(""), entry.times().ended())) {
         isolated(entry, () -> transactions.abort(entry.txn().orElseThrow()));
       }
     }
-    Map<Long, Instant> heartbeats = new HashMap<>();
-    if (unfinished.stream().anyMatch(QueueEntry::claimedByUs)) {
-      transactions.list().forEach(txn -> heartbeats.put(txn.id(), txn.lastHeartbeat()));
+    Map<TxnId, Transaction> details = new HashMap<>();
+    if (!unfinished.isEmpty()) {
+      transactions.list().forEach(txn -> details.put(txn.id(), txn));
     }
     for (QueueEntry entry : unfinished) {
-      isolated(entry, () -> recover(entry, txns, heartbeats));
+      isolated(entry, () -> recover(entry, txns, details));
     }
-    resubmitLostRequests(failed.stream().filter(Messages::isHandedBack).toList());
+    resubmitLostRequests(
+        failed.stream().filter(entry -> entry.endedAs(Ending.HANDED_BACK)).toList());
   }
 
-  /** In a trial, the rest of the queue is Hive's. */
   private List<QueueEntry> inState(QueueEntry.State state) throws MetastoreException {
-    Optional<String> trial = Staffing.trialPool(services.config());
-    return queue.inState(state).stream()
-        .filter(
-            entry ->
-                trial.isEmpty()
-                    || (entry.claimedByUs()
-                        && entry.request().pool().equals(trial.flatMap(Staffing::named))))
-        .toList();
+    return queue.inState(state).stream().filter(this::mayBeOurConcern).toList();
   }
 
-  private void recover(QueueEntry entry, Txns txns, Map<Long, Instant> heartbeats)
-      throws MetastoreException {
-    boolean working = entry.state() == QueueEntry.State.WORKING;
-    OptionalLong txn = entry.txn();
-    boolean orphan;
-    if (txn.isPresent() && !txns.isOpen(txn.getAsLong())) {
-      orphan = working || txns.isAborted(txn.getAsLong());
-    } else if (entry.claimedByUs()) {
-      // Hive's workers beat too seldom for this, so theirs wait for the metastore's time-out.
-      Object beat = List.of(txn, heartbeats.getOrDefault(txn.orElse(0), Instant.EPOCH));
-      orphan = silence.isDead(entry.id(), entry.worker().orElse(""), beat);
-    } else {
-      Setting<Duration> timeout =
-          services.metastore().features().workerTxns()
-              ? Settings.TXN_TIMEOUT
-              : Settings.WORKER_TIMEOUT;
-      Instant cutoff = services.clock().instant().minus(services.config().get(timeout));
-      orphan = txn.isEmpty() && entry.times().started().orElse(Instant.EPOCH).isBefore(cutoff);
+  private boolean mayBeOurConcern(QueueEntry entry) {
+    if (rules.trialPool.isPresent()) {
+      return entry.claimedByUs()
+          && entry.request().pool().equals(rules.trialPool.flatMap(Staffing::named));
     }
-    if (orphan) {
-      HandBack.abandoned(
-          services,
+    return entry.claimedByUs()
+        || entry.kind() == QueueEntry.Kind.COMPACTION
+        || entry.kind() == QueueEntry.Kind.REBALANCE;
+  }
+
+  private void recover(QueueEntry entry, Txns txns, Map<TxnId, Transaction> details)
+      throws MetastoreException {
+    Optional<Transaction> detail = entry.txn().map(details::get);
+    // Hive puts a request back in the queue with the transaction of its last attempt still on it.
+    Optional<TxnId> txn =
+        entry
+            .txn()
+            .filter(
+                id ->
+                    entry.claimedByUs()
+                        || detail.filter(found -> predates(found, entry)).isEmpty());
+    boolean abandoned;
+    if (txn.isPresent() && !txns.isOpen(txn.get())) {
+      abandoned = entry.state() == QueueEntry.State.WORKING || txns.isAborted(txn.get());
+    } else if (entry.claimedByUs()) {
+      abandoned =
+          workers.isDead(
+              entry.id(), entry.worker().orElse(""), detail.map(Transaction::lastHeartbeat));
+    } else {
+      // Hive's workers beat too seldom for that, so theirs wait for the metastore's time-out.
+      abandoned = txn.isEmpty() && hasTimedOut(entry, details.values());
+    }
+    if (abandoned && (entry.claimedByUs() || isAboutAcidTable(entry))) {
+      handBack.abandoned(
           entry,
           "Its worker "
               + entry.worker().map(id -> id + " ").orElse("")
@@ -121,17 +161,47 @@ public final class Recovery {
     }
   }
 
+  private static boolean predates(Transaction txn, QueueEntry entry) {
+    return entry
+        .times()
+        .started()
+        .filter(txn.started().plus(STAMP_PRECISION)::isBefore)
+        .isPresent();
+  }
+
+  /**
+   * For one of Hive's workers that has recorded no transaction. On Hive 4 it has one all the same
+   * while it lives, which it opened just after its claim.
+   */
+  private boolean hasTimedOut(QueueEntry entry, Collection<Transaction> all)
+      throws MetastoreException {
+    Instant started = entry.times().started().orElse(Instant.EPOCH);
+    boolean mayLive =
+        !metastore.features().workerTxns()
+            || all.stream()
+                .anyMatch(
+                    txn ->
+                        !txn.aborted()
+                            && !predates(txn, entry)
+                            && txn.started().isBefore(started.plus(rules.txnTimeout)));
+    return started.plus(mayLive ? rules.workerTimeout : rules.txnTimeout).isBefore(metastore.now());
+  }
+
+  private boolean isAboutAcidTable(QueueEntry entry) throws MetastoreException {
+    return metastore.catalog().table(entry.target().table()).flatMap(Table::kind).isPresent();
+  }
+
   /** A process may die between failing an entry and submitting it again. */
   private void resubmitLostRequests(List<QueueEntry> handedBack) throws IOException {
     followedUp.retainAll(handedBack.stream().map(QueueEntry::id).collect(Collectors.toSet()));
     for (QueueEntry entry : handedBack) {
-      if (!followedUp.contains(entry.id())) {
+      if (!followedUp.contains(entry.id()) && entry.kind() == QueueEntry.Kind.COMPACTION) {
         isolated(
             entry,
             () -> {
               if (queue.of(entry.target().table()).stream()
                   .noneMatch(e -> e.id() > entry.id() && e.target().equals(entry.target()))) {
-                HandBack.resubmit(services, entry.request());
+                handBack.resubmit(entry.request(), entry.origin());
               }
               followedUp.add(entry.id());
             });
@@ -140,19 +210,11 @@ public final class Recovery {
   }
 
   private static void isolated(QueueEntry entry, Loop.Step step) throws IOException {
-    LogContext.of(
-        entry.target(),
-        OptionalLong.of(entry.id()),
-        () -> {
-          try {
-            step.run();
-          } catch (MetastoreException e) {
-            if (e.isOutage()) {
-              throw e;
-            }
-            LOG.info("Not recovered; perhaps another daemon was first. {}", e.getMessage());
-          }
-          return true;
-        });
+    Isolation.attempt(
+        entry,
+        step,
+        failure ->
+            LOG.info(
+                "Not recovered; perhaps another daemon was first. {}", Failures.sentence(failure)));
   }
 }

@@ -1,15 +1,14 @@
 package acidcompactor.service.worker;
 
 import acidcompactor.metastore.CompactionQueue;
+import acidcompactor.metastore.Ending;
 import acidcompactor.metastore.MetastoreException;
 import acidcompactor.metastore.QueueEntry;
 import acidcompactor.model.CompactionException;
-import acidcompactor.run.Compactor;
+import acidcompactor.model.TxnId;
 import acidcompactor.service.Failures;
 import acidcompactor.service.LogContext;
 import acidcompactor.service.Loop;
-import acidcompactor.service.Messages;
-import acidcompactor.service.Services;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Optional;
@@ -24,9 +23,10 @@ import org.slf4j.LoggerFactory;
 public final class Worker {
   private static final Logger LOG = LoggerFactory.getLogger(Worker.class);
 
-  private final Services services;
+  private final WorkerContext context;
+  private final HandBack handBack;
   private final CompactionQueue queue;
-  private final Compactor compactor;
+
   private final ScheduledExecutorService heartbeats;
   private final BooleanSupplier cancelled;
   private final String agent;
@@ -42,22 +42,22 @@ public final class Worker {
    *
    * @param named whether an output may have its name, or the entry may be marked done
    */
-  private record Failure(CompactionQueue.Claim claim, long txn, boolean named, Throwable cause) {}
+  private record Failure(CompactionQueue.Claim claim, TxnId txn, boolean named, Throwable cause) {}
 
   public Worker(
-      Services services,
-      Compactor compactor,
+      WorkerContext context,
       ScheduledExecutorService heartbeats,
       BooleanSupplier cancelled,
       String name,
       Optional<String> pool) {
     this.pool = pool;
-    this.services = services;
-    this.queue = services.metastore().queue();
-    this.compactor = compactor;
+    this.context = context;
+    this.handBack = new HandBack(context.metastore(), context.identity());
+    this.queue = context.metastore().queue();
+
     this.heartbeats = heartbeats;
     this.cancelled = cancelled;
-    this.agent = services.identity().agent(name);
+    this.agent = context.identity().agent(name);
   }
 
   boolean isStuck() {
@@ -73,7 +73,7 @@ public final class Worker {
     if (claimInDoubt) {
       for (QueueEntry entry : queue.inState(QueueEntry.State.WORKING)) {
         if (Attempt.isHeldBy(entry, agent)) {
-          HandBack.abandoned(services, entry, "The metastore's reply to its claim was lost.");
+          handBack.abandoned(entry, "The metastore's reply to its claim was lost.");
         }
       }
     }
@@ -92,15 +92,15 @@ public final class Worker {
     long start = System.nanoTime();
     Outcome outcome = LogContext.of(claim.target(), OptionalLong.of(claim.id()), work);
     Duration took = Duration.ofNanos(System.nanoTime() - start);
-    services.metrics().attempted(claim.request().typeName(), outcome.toString(), took);
+    context.metrics().attempted(claim.request().type().toString(), outcome.toString(), took);
     return outcome;
   }
 
   private Outcome serve(CompactionQueue.Claim claim) throws IOException {
     Failure failure;
-    try (CompactionTxn txn = new CompactionTxn(services, heartbeats, claim, agent, cancelled)) {
+    try (CompactionTxn txn = new CompactionTxn(context, heartbeats, claim, agent, cancelled)) {
       latest = Optional.of(txn);
-      Attempt attempt = new Attempt(services, compactor, claim, txn, agent);
+      Attempt attempt = new Attempt(context, claim, txn, agent);
       try {
         return attempt.run();
       } catch (IOException | RuntimeException | OutOfMemoryError | LinkageError e) {
@@ -132,7 +132,7 @@ public final class Worker {
     CompactionQueue.Claim claim = failure.claim;
     String why = Failures.sentence(failure.cause);
     if (failure.named) {
-      end(() -> services.metastore().transactions().abort(failure.txn));
+      end(() -> context.metastore().transactions().abort(failure.txn));
     }
     Optional<QueueEntry> entry = queue.find(claim.id());
     if (failure.named && entry.flatMap(QueueEntry::commit).isPresent()) {
@@ -140,14 +140,16 @@ public final class Worker {
       return Outcome.COMPACTED;
     }
     Predicate<QueueEntry> markedByUs =
-        found ->
-            found.state() == QueueEntry.State.READY_FOR_CLEANING
-                && found.txn().equals(OptionalLong.of(failure.txn));
+        found -> found.state() == QueueEntry.State.READY_FOR_CLEANING && found.hasTxn(failure.txn);
     if (entry.filter(markedByUs.or(found -> Attempt.isHeldBy(found, agent))).isEmpty()) {
-      end(() -> services.metastore().transactions().abort(failure.txn));
-      if (entry.filter(Messages::isAborted).isPresent()) {
+      end(() -> context.metastore().transactions().abort(failure.txn));
+      if (entry.filter(found -> found.endedAs(Ending.ABORTED)).isPresent()) {
         LOG.info("Stopped, as an operator aborted it.");
         return Outcome.ABORTED;
+      }
+      if (entry.isEmpty() && !failure.named) {
+        // A filter hook hides an entry from every call but the claim. If it has gone, this fails.
+        end(() -> queue.end(claim, Ending.REFUSED, why));
       }
       LOG.warn("Abandoned: {}", why);
       return Outcome.FAILED;
@@ -155,7 +157,7 @@ public final class Worker {
     Outcome outcome = report(claim, failure.cause, why);
     if (!failure.named) {
       // It has nothing to hide, and an abort would stay on record.
-      end(() -> services.metastore().transactions().commit(failure.txn));
+      end(() -> context.metastore().transactions().commit(failure.txn));
     }
     return outcome;
   }
@@ -166,26 +168,26 @@ public final class Worker {
         cause instanceof CompactionException known ? known.code() : null;
     if (code == CompactionException.Code.REFUSED) {
       LOG.warn("Refused: {}", why);
-      queue.markRefused(claim, why);
+      queue.end(claim, Ending.REFUSED, why);
       return Outcome.REFUSED;
     }
     if (code == CompactionException.Code.CANCELLED || cause instanceof MetastoreException) {
-      return HandBack.claimed(services, claim, why);
+      return handBack.claimed(claim, why);
     }
     String message = "Cannot compact " + claim.target() + ", whose rows are unchanged. " + why;
     LOG.error("{}", message, cause instanceof IOException ? null : cause);
-    queue.markFailed(claim, message);
+    queue.end(claim, Ending.FAILED, message);
     return Outcome.FAILED;
   }
 
-  private static void end(Loop.Step commitOrAbort) throws IOException {
+  private static void end(Loop.Step ending) throws IOException {
     try {
-      commitOrAbort.run();
+      ending.run();
     } catch (MetastoreException e) {
       if (e.isOutage()) {
         throw e;
       }
-      LOG.debug("The transaction had ended already", e);
+      LOG.debug("It had ended already", e);
     }
   }
 }

@@ -1,14 +1,8 @@
 package acidcompactor.service.worker;
 
-import acidcompactor.config.Config;
-import acidcompactor.config.Settings;
 import acidcompactor.metrics.Level;
-import acidcompactor.pool.TaskPool;
 import acidcompactor.pool.Tasks;
-import acidcompactor.pool.Throttle;
-import acidcompactor.run.Compactor;
 import acidcompactor.service.Loop;
-import acidcompactor.service.Services;
 import acidcompactor.service.Staffing;
 import java.io.IOException;
 import java.time.Duration;
@@ -23,14 +17,12 @@ import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.LongSupplier;
 
 /**
  * This process's workers, each on a thread of its own, as many in each pool as the settings say.
  */
 public final class Workers {
-  private final Services services;
-  private final Compactor compactor;
+  private final WorkerContext context;
   private final Loop loop;
   private final ExecutorService threads =
       Executors.newCachedThreadPool(Tasks.daemonThreads("worker"));
@@ -46,32 +38,11 @@ public final class Workers {
     }
   }
 
-  public Workers(Services services, Loop loop) {
-    this.services = services;
+  public Workers(WorkerContext context, Loop loop) {
+    this.context = context;
     this.loop = loop;
-    this.compactor =
-        new Compactor(TaskPool.forThisMachine(), new Throttle(new Limit(services.config())));
+
     heartbeats.setRemoveOnCancelPolicy(true);
-  }
-
-  /** The throttle asks at each read, which is too often to parse a setting. */
-  private static final class Limit implements LongSupplier {
-    private final Config config;
-    private Object edition = "";
-    private long bytesPerSecond;
-
-    Limit(Config config) {
-      this.config = config;
-    }
-
-    @Override
-    public synchronized long getAsLong() {
-      if (!edition.equals(config.edition())) {
-        edition = config.edition();
-        bytesPerSecond = config.get(Settings.BYTES_PER_SECOND);
-      }
-      return bytesPerSecond;
-    }
   }
 
   /** Starts and retires workers. One that is retired finishes its compaction first. */
@@ -86,7 +57,7 @@ public final class Workers {
       Seat seat = hire(pool);
       threads.execute(() -> serve(seat));
     }
-    services.metrics().set(Level.WORKERS, wanted.seats().size());
+    context.metrics().set(Level.WORKERS, wanted.seats().size());
   }
 
   /** Serves until the queue is empty, and returns the number of failures. */
@@ -117,8 +88,7 @@ public final class Workers {
   }
 
   private synchronized Seat hire(Optional<String> pool) {
-    Worker worker =
-        new Worker(services, compactor, heartbeats, () -> cancelled, "worker-" + ++hired, pool);
+    Worker worker = new Worker(context, heartbeats, () -> cancelled, "worker-" + ++hired, pool);
     Seat seat = new Seat(worker, pool, new CountDownLatch(1));
     seats.add(seat);
     heartbeats.setCorePoolSize(Math.max(heartbeats.getCorePoolSize(), seats.size()));
@@ -126,8 +96,8 @@ public final class Workers {
   }
 
   private void serve(Seat seat) {
-    long idle = services.config().get(Settings.WORKER_SLEEP).toMillis();
-    long longest = Math.max(idle, services.config().get(Settings.WORKER_MAX_SLEEP).toMillis());
+    long idle = context.settings().sleep().toMillis();
+    long longest = Math.max(idle, context.settings().longestSleep().toMillis());
     long sleep = idle;
     try {
       while (true) {

@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import acidcompactor.metastore.Request;
+import acidcompactor.metastore.RequestType;
 import acidcompactor.metastore.TableName;
 import acidcompactor.metastore.Target;
-import acidcompactor.model.CompactionType;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -33,7 +33,7 @@ class StatementParserTest {
             new Statement.Compact(
                 new Request(
                     Target.of(new TableName("sales", "odd`name")),
-                    Optional.of(CompactionType.MAJOR),
+                    RequestType.MAJOR,
                     Optional.of("big"),
                     Map.of("tblprops.orc.compress", "SNAPPY")),
                 Map.of("city", "Os'lo", "n", "-1.5", "f", "true"),

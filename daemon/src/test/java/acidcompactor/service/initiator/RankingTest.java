@@ -3,9 +3,9 @@ package acidcompactor.service.initiator;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import acidcompactor.metastore.Request;
+import acidcompactor.metastore.RequestType;
 import acidcompactor.metastore.TableName;
 import acidcompactor.metastore.Target;
-import acidcompactor.model.CompactionType;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -18,9 +18,7 @@ class RankingTest {
   private static Candidate due(String table, String partition, int deltas) {
     Target target = new Target(new TableName("db", table), Optional.of(partition));
     return new Candidate(
-        new Request(target, Optional.of(CompactionType.MINOR), Optional.empty(), Map.of()),
-        deltas,
-        "");
+        new Request(target, RequestType.MINOR, Optional.empty(), Map.of()), deltas, "");
   }
 
   private List<String> choose(List<Candidate> candidates, int limit) {

@@ -1,22 +1,21 @@
 package acidcompactor.service.cleaner;
 
-import acidcompactor.config.Settings;
 import acidcompactor.metastore.HeldLock;
 import acidcompactor.metastore.MetastoreException;
 import acidcompactor.metastore.Target;
 import acidcompactor.metastore.Transactions;
-import acidcompactor.model.IdSet;
 import acidcompactor.model.TableKind;
+import acidcompactor.model.TxnId;
 import acidcompactor.model.Txns;
 import acidcompactor.service.Loop;
-import acidcompactor.service.Services;
 import java.io.IOException;
 import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalLong;
+import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
 
@@ -25,23 +24,25 @@ import java.util.stream.Collectors;
  * need, and if one goes just then, the query fails or takes the partition for empty. A lock of ours
  * would be no cure: Hive 4 fails every query that meets one.
  */
-final class Lull {
+final class QueryGaps {
   private static final Duration POLL = Duration.ofMillis(10);
 
   /** In graces. It keeps waiting to a small part of the cleaner's time on a busy warehouse. */
   private static final int RESPITE = 10;
 
-  private final Services services;
+  private final Duration grace;
+  private final InstantSource steadyClock;
   private final Transactions transactions;
 
   /** Every transaction up to this one has had its grace. */
-  private long oldUpTo;
+  private TxnId oldUpTo = new TxnId(0);
 
   private Instant noWaitsUntil = Instant.MIN;
 
-  Lull(Services services) {
-    this.services = services;
-    this.transactions = services.metastore().transactions();
+  QueryGaps(Transactions transactions, Duration grace, InstantSource steadyClock) {
+    this.transactions = transactions;
+    this.grace = grace;
+    this.steadyClock = steadyClock;
   }
 
   /** On HDFS, Hive 4 lists a full-ACID partition in another way, which comes to no harm. */
@@ -55,18 +56,18 @@ final class Lull {
    * @param check runs before each look, so that a delete can follow the last look at once
    */
   void await(Target target, Loop.Step check) throws IOException {
-    Duration grace = services.config().get(Settings.QUERY_GRACE);
+
     check.run();
-    if (grace.isZero() || services.clock().instant().isBefore(noWaitsUntil)) {
+    if (grace.isZero() || steadyClock.instant().isBefore(noWaitsUntil)) {
       return;
     }
     long start = System.nanoTime();
     Txns first = transactions.snapshot();
     for (Txns now = first; anyMayRead(now, target); now = transactions.snapshot()) {
       if (System.nanoTime() - start > grace.toNanos()) {
-        oldUpTo = first.highWatermark();
+        oldUpTo = first.last();
         if (anyMayRead(now, target)) {
-          noWaitsUntil = services.clock().instant().plus(grace.multipliedBy(RESPITE));
+          noWaitsUntil = steadyClock.instant().plus(grace.multipliedBy(RESPITE));
         }
         return;
       }
@@ -76,14 +77,14 @@ final class Lull {
   }
 
   private boolean anyMayRead(Txns txns, Target target) throws MetastoreException {
-    IdSet recent = txns.open().filter(txn -> txn > oldUpTo);
+    List<TxnId> recent = txns.openIds().stream().filter(txn -> txn.isAfter(oldUpTo)).toList();
     if (recent.isEmpty()) {
       return false;
     }
-    Map<OptionalLong, List<HeldLock>> locks =
+    Map<Optional<TxnId>, List<HeldLock>> locks =
         transactions.locks().stream().collect(Collectors.groupingBy(HeldLock::txn));
     return recent.stream()
-        .anyMatch(txn -> mayRead(locks.getOrDefault(OptionalLong.of(txn), List.of()), target));
+        .anyMatch(txn -> mayRead(locks.getOrDefault(Optional.of(txn), List.of()), target));
   }
 
   /** One without locks is still being compiled. One that names partitions locks their table too. */

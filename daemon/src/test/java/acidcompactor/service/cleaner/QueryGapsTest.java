@@ -6,6 +6,7 @@ import acidcompactor.metastore.HeldLock;
 import acidcompactor.metastore.TableName;
 import acidcompactor.metastore.Target;
 import acidcompactor.model.TableKind;
+import acidcompactor.model.TxnId;
 import java.net.URI;
 import java.util.List;
 import java.util.Optional;
@@ -14,7 +15,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class LullTest {
+class QueryGapsTest {
   @ParameterizedTest
   @CsvSource({
     "t, p=A, true",
@@ -26,10 +27,11 @@ class LullTest {
     "t t/p=b, , true"
   })
   void aQueryMayReadWhatItHasLocked(String locked, String cleaned, boolean expected) {
-    List<HeldLock> locks = Stream.of(locked.split(" ")).map(LullTest::lock).toList();
+    List<HeldLock> locks = Stream.of(locked.split(" ")).map(QueryGapsTest::lock).toList();
 
     assertThat(
-            Lull.mayRead(locks, new Target(new TableName("db", "t"), Optional.ofNullable(cleaned))))
+            QueryGaps.mayRead(
+                locks, new Target(new TableName("db", "t"), Optional.ofNullable(cleaned))))
         .isEqualTo(expected);
   }
 
@@ -43,7 +45,7 @@ class LullTest {
   })
   void onlyFullAcidOnHdfsUnderHive4IsSpared(
       URI partition, TableKind kind, boolean hive4, boolean expected) {
-    assertThat(Lull.isNeededIn(partition, kind, hive4)).isEqualTo(expected);
+    assertThat(QueryGaps.isNeededIn(partition, kind, hive4)).isEqualTo(expected);
   }
 
   private static HeldLock lock(String name) {
@@ -56,7 +58,7 @@ class LullTest {
         "ACQUIRED",
         "SHARED_READ",
         OptionalLong.empty(),
-        OptionalLong.of(1),
+        TxnId.ofStored(1),
         Optional.empty(),
         Optional.empty(),
         "user",

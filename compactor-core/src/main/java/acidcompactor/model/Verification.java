@@ -1,4 +1,4 @@
-package acidcompactor.run;
+package acidcompactor.model;
 
 /** How an output is checked before it is published. */
 public enum Verification {

@@ -1,0 +1,36 @@
+package acidcompactor.metastore;
+
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * Why a request was made. It is kept at the end of the initiator's id, because HMS 4 does not show
+ * a request's properties, and so a retry cannot copy them.
+ */
+public enum Origin {
+  /** A person asked. Hive's tools know this ending too. */
+  MANUAL("-manual"),
+  /** An initiator found aborted transactions to clean up. */
+  ABORTS("-aborts"),
+  /** An initiator found a threshold passed. */
+  AUTOMATIC("");
+
+  private final String suffix;
+
+  Origin(String suffix) {
+    this.suffix = suffix;
+  }
+
+  /** Hive 3.1 and other clients name no initiator, and have obeyed the table's switches already. */
+  public static Origin of(Optional<String> initiator) {
+    return Stream.of(values())
+        .filter(origin -> initiator.map(id -> id.endsWith(origin.suffix)).orElse(true))
+        .findFirst()
+        .orElseThrow();
+  }
+
+  /** The id under which a role of this process queues such a request. */
+  public String initiator(Identity identity, String role) {
+    return identity.agent(role) + suffix;
+  }
+}

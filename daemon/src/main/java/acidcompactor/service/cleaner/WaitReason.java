@@ -1,0 +1,59 @@
+package acidcompactor.service.cleaner;
+
+import java.time.Instant;
+
+/** Why an entry that is ready for cleaning may not be cleaned yet. */
+public sealed interface WaitReason {
+  /** For an operator, at this time of the metastore's. */
+  String describe(Instant now);
+
+  /** It is not an ACID compaction's. */
+  record ForHive() implements WaitReason {
+    @Override
+    public String describe(Instant now) {
+      return "Only Hive's cleaner can do it, as for a soft-dropped table or partition.";
+    }
+  }
+
+  /** Its worker has marked it, and has yet to commit. */
+  record Uncommitted() implements WaitReason {
+    @Override
+    public String describe(Instant now) {
+      return "Waiting for its worker to commit.";
+    }
+  }
+
+  /** A transaction that was open at the commit still is. */
+  record Reader(Blocker blocker) implements WaitReason {
+    @Override
+    public String describe(Instant now) {
+      return blocker.describe(now) + " may still read the old files.";
+    }
+  }
+
+  /** It committed after we listed the transactions. */
+  record JustCommitted() implements WaitReason {
+    @Override
+    public String describe(Instant now) {
+      return "It has only just committed.";
+    }
+  }
+
+  /** For readers that open no transaction. */
+  record Retention(Instant until) implements WaitReason {
+    @Override
+    public String describe(Instant now) {
+      return "The old files are kept until " + until + ".";
+    }
+  }
+
+  /** An earlier entry of the same partition is still to be cleaned. */
+  record Behind(long entry, boolean hives) implements WaitReason {
+    @Override
+    public String describe(Instant now) {
+      return "Waiting behind entry "
+          + entry
+          + (hives ? ", which only Hive's cleaner can do." : ".");
+    }
+  }
+}

@@ -1,0 +1,201 @@
+package acidcompactor.live;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import acidcompactor.doctor.Doctor;
+import acidcompactor.fake.Intercepted;
+import acidcompactor.metastore.Metastore;
+import acidcompactor.metastore.MetastoreException;
+import acidcompactor.model.TxnId;
+import acidcompactor.model.WriteId;
+import acidcompactor.service.Role;
+import acidcompactor.service.daemon.Daemon;
+import acidcompactor.testing.OrcFiles;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The metastore forgets an abort only when no file of it is left, and then always. */
+class ForgettingIT extends LiveHive {
+  private void writeEvents(String directory, long writeId) throws IOException {
+    new OrcFiles(9)
+        .writeEvents(
+            directory().resolve(directory + "/bucket_00000"), OrcFiles.inserts(writeId, 1));
+  }
+
+  private void createTableOfTwoWrites() throws IOException {
+    hive(
+        "create table t (id bigint, text string)" + ACID,
+        "insert into t values (1,'a')",
+        "insert into t values (2,'b')");
+  }
+
+  @Test
+  void aMergeThatFailedBetweenItsMovesNeverTakesEffect() throws Exception {
+    hive(
+        "create table t (k int, v int) partitioned by (p int)" + ACID,
+        "insert into t values (1,0,1), (2,0,2), (3,0,3)",
+        "set hive.exec.max.dynamic.partitions=1");
+    List<String> rows = select("select * from t");
+    assertThatThrownBy(
+            () ->
+                hive(
+                    "merge into t using (select explode(array(1,2,3)) k) s on t.k = s.k when"
+                        + " matched and t.k = 1 then update set v = 7 when matched then delete"))
+        .isInstanceOf(IOException.class);
+    TxnId merge = lastAborted();
+    assertThat(names("p=2")).anyMatch(name -> name.startsWith("delete_delta"));
+
+    hive("alter table t partition (p=1) compact 'major'");
+    assertThat(once(Role.WORKER, Role.CLEANER)).isZero();
+    awaitHousekeeping();
+    assertThat(select("select * from t")).isEqualTo(rows);
+
+    sweepAborts();
+    awaitForgotten(merge);
+    assertThat(select("select * from t")).isEqualTo(rows);
+  }
+
+  @Test
+  void anOverwriteThatTookANewWriteIdAfterItsLockNeverTakesEffect() throws Exception {
+    createTableOfTwoWrites();
+    try (RawMetastore hms = new RawMetastore(sandbox)) {
+      TxnId overwrite = hms.beginWrite(t);
+      assertThat(hms.takeWriteId(overwrite, t, true)).isEqualTo(4);
+      compact("major");
+      writeEvents("base_0000004", 4);
+      hms.abort(overwrite);
+
+      clean();
+      awaitForgotten(overwrite);
+    }
+
+    assertThat(select("select id from t")).containsExactly("1", "2");
+    assertThat(names("")).containsExactly("base_0000002_v");
+  }
+
+  @Test
+  void aPartitionThatMayNotBeCleanedKeepsAnAbortOnRecordWhateverItsId() throws Exception {
+    hive(
+        "create table t (id bigint, text string) partitioned by (p int)" + ACID,
+        "insert into t values (1,'a',1), (2,'b',2)");
+    try (RawMetastore hms = new RawMetastore(sandbox)) {
+      hms.setPartitionProperty(t, "p=2", "no_cleanup", "true");
+      TxnId write = hms.beginWrite(t);
+      assertThat(hms.takeWriteId(write, t, true)).isEqualTo(3);
+      writeEvents("p=2/delta_0000003_0000003_0000", 3);
+      hms.abort(write);
+    }
+
+    sweepAborts();
+    awaitHousekeeping();
+    assertThat(select("select id from t")).containsExactly("1", "2");
+
+    for (int pass = 0; pass < 5; pass++) {
+      sweepAborts();
+    }
+    assertThat(queue()).as("sweeps that change nothing").hasSizeLessThanOrEqualTo(3);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void anAbortIsForgottenThoughSomeWriteIsAlwaysOpen(boolean partitioned) throws Exception {
+    hive(
+        "create table t (id bigint, text string)"
+            + (partitioned ? " partitioned by (p int)" : "")
+            + ACID,
+        "insert into t " + (partitioned ? "partition (p=1) " : "") + "values (1,'a')");
+    try (RawMetastore hms = new RawMetastore(sandbox)) {
+      TxnId aborted = hms.beginWrite(t);
+      writeEvents((partitioned ? "p=1/" : "") + "delta_0000002_0000002_0000", 2);
+      TxnId open = hms.beginWrite(t);
+      hms.abort(aborted);
+
+      for (int round = 0; round < 3; round++) {
+        sweepAborts();
+        TxnId next = hms.beginWrite(t);
+        hms.commit(open);
+        open = next;
+      }
+
+      awaitForgotten(aborted);
+    }
+    assertThat(select("select id from t")).containsExactly("1");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aDeadCompactionThatLeftNoOutputIsForgotten(boolean partitioned) throws Exception {
+    String partition = partitioned ? "partition (p=1) " : "";
+    hive(
+        "create table t (id int)" + (partitioned ? " partitioned by (p int)" : "") + ACID,
+        "insert into t " + partition + "values (1)",
+        "alter table t " + partition + "compact 'major'");
+    TxnId dead = metastore.transactions().openCompaction("dead");
+    metastore
+        .queue()
+        .recordStart(
+            metastore.queue().claim("dead", Optional.empty()).orElseThrow(), dead, new WriteId(1));
+    metastore.transactions().abort(dead);
+    once(Role.WORKER, Role.CLEANER);
+
+    sweepAborts();
+
+    awaitForgotten(dead);
+  }
+
+  @Test
+  void anAbortThatTheMetastoreCannotForgetIsSweptOnceAndReported() throws Exception {
+    createTableOfTwoWrites();
+    try (RawMetastore hms = new RawMetastore(sandbox)) {
+      TxnId txn = hms.open();
+      hms.lockForWrite(txn, t);
+      writeEvents("delta_0000003_0000003_0000", hms.takeWriteId(txn, t, false));
+      hms.abort(txn);
+    }
+
+    for (int pass = 0; pass < 3; pass++) {
+      sweepAborts();
+    }
+
+    assertThat(states()).containsExactly("succeeded");
+    assertThat(names("")).hasSize(2);
+    timeSkipped = Duration.ofHours(2);
+    assertThat(Doctor.examine(services()).findings())
+        .anyMatch(
+            finding -> finding.check().equals("aborts") && finding.message().contains("" + t));
+  }
+
+  @Test
+  void anAbortStaysOnRecordWhileTheStatisticsCountItAndCannotBeChanged() throws Exception {
+    createSmallTable();
+    hive("!abort insert into t values (8,'x'), (9,'y')", "alter table t compact 'major'");
+    Metastore readOnly =
+        new Intercepted(
+            metastore,
+            (method, call) -> {
+              if (method.equals("updateStatistics")) {
+                throw new MetastoreException("Permission denied.", true, null);
+              }
+              return call.call();
+            });
+
+    try (Daemon daemon = new Daemon(services(readOnly), Set.of(Role.WORKER, Role.CLEANER))) {
+      assertThat(daemon.runOnce()).isZero();
+    }
+    awaitHousekeeping();
+
+    assertThat(names("")).contains("base_0000002_v").doesNotContain("delta_0000001_0000001_0000");
+    assertThat(select("select count(*) from t")).containsExactly("3");
+    TxnId aborted = lastAborted();
+    sweepAborts();
+    awaitForgotten(aborted);
+    assertThat(select("select count(*) from t")).containsExactly("3");
+  }
+}
