@@ -71,7 +71,7 @@
                   <fileset file="../systemd/environment"/>
                 </copy>
                 <copy todir="${stage}/doc">
-                  <fileset dir=".." includes="README.md docs/**"/>
+                  <fileset dir=".." includes="README.md CHANGELOG.md docs/**"/>
                   <fileset file="doc/copyright"/>
                 </copy>
                 <copy file="doc/changelog" todir="${stage}">
@@ -84,7 +84,7 @@
                 <tar destfile="${project.build.directory}/${top}.tar.gz" compression="gzip" longfile="posix">
                   <tarfileset dir="${stage}/program" prefix="${top}"/>
                   <tarfileset dir=".." includes="bin/*" prefix="${top}" filemode="755"/>
-                  <tarfileset dir=".." includes="conf/* systemd/* docs/** README.md LICENSE" prefix="${top}"/>
+                  <tarfileset dir=".." includes="conf/* systemd/* docs/** README.md CHANGELOG.md LICENSE" prefix="${top}"/>
                 </tar>
               </target>
             </configuration>
