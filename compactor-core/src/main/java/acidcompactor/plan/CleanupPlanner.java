@@ -9,6 +9,7 @@ import acidcompactor.model.StagingName;
 import acidcompactor.model.TxnId;
 import acidcompactor.model.Txns;
 import acidcompactor.model.WriteId;
+import acidcompactor.model.WriteIds;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -150,6 +151,22 @@ public final class CleanupPlanner {
       }
     }
     return holds;
+  }
+
+  /**
+   * What keeps a table's aborts on record in a directory of another table.
+   *
+   * @param shared that table's writes, with only those aborted whose transactions wrote to both
+   */
+  public static List<Forgetting.Hold> holdsFromAnotherTable(
+      Object directory, Listing listing, WriteIds shared) {
+    return listing.directories().stream()
+        .filter(found -> found.firstAbortedWrite(shared).isPresent())
+        .map(
+            found ->
+                Forgetting.Hold.all(
+                    directory + "/" + found + " is from one of the same transactions."))
+        .toList();
   }
 
   /**

@@ -7,6 +7,7 @@ import acidcompactor.doctor.Doctor;
 import acidcompactor.fake.Intercepted;
 import acidcompactor.metastore.Metastore;
 import acidcompactor.metastore.MetastoreException;
+import acidcompactor.metastore.TableName;
 import acidcompactor.model.TxnId;
 import acidcompactor.model.WriteId;
 import acidcompactor.service.Role;
@@ -63,7 +64,42 @@ class ForgettingIT extends LiveHive {
   }
 
   @Test
+  void aMultiInsertThatIsOnRecordForOneOfItsTablesNeverTakesEffectInTheOther() throws Exception {
+    createTableOfTwoWrites();
+    hive(
+        "create table u (id bigint, text string) partitioned by (p int)" + ACID,
+        "insert into u values (1,'a',1)");
+    TableName u = new TableName(database, "u");
+    TxnId insert;
+    try (RawMetastore hms = new RawMetastore(sandbox)) {
+      // Others' aborts, among which ours must be found.
+      hive("create table other (id int)" + ACID);
+      hms.abort(hms.beginWrite(new TableName(database, "other")));
+      insert = hms.beginWrite(t);
+      long writeId = hms.takeWriteId(insert, u, false);
+      hms.lockForWrite(insert, u);
+      hms.moveIntoNoPartition(insert, u, writeId);
+      writeEvents("../u/p=1/delta_0000002_0000002_0001", writeId);
+      hms.abort(insert);
+      hms.abort(hms.beginWrite(new TableName(database, "other")));
+    }
+
+    settings.put("acid.compactor.include", t.toString());
+    sweepAborts();
+    awaitHousekeeping();
+    assertThat(select("select id from u")).containsExactly("1");
+
+    settings.remove("acid.compactor.include");
+    sweepAborts();
+    sweepAborts();
+    awaitForgotten(insert);
+    assertThat(select("select id from u")).containsExactly("1");
+  }
+
+  @Test
   void anOverwriteThatTookANewWriteIdAfterItsLockNeverTakesEffect() throws Exception {
+    // Accurate statistics would keep the abort on record by themselves.
+    hive("set hive.stats.autogather=false");
     createTableOfTwoWrites();
     try (RawMetastore hms = new RawMetastore(sandbox)) {
       TxnId overwrite = hms.beginWrite(t);

@@ -226,6 +226,7 @@ class Hive3QueueIT extends LiveHive {
     Cli.run("compact", t, "--type", "minor", "--metastore", sandbox.metastoreUri()).succeeds();
     assertThat(Cli.run("queue", "--metastore", sandbox.metastoreUri()).succeeds().out())
         .contains(t + "\tminor\tinitiated");
+    Cli.run("explain", t, "--metastore", sandbox.metastoreUri()).succeeds();
     Cli.run("run", "--once", "--metastore", sandbox.metastoreUri())
         .fails(1, "javax.jdo.option.ConnectionURL");
   }

@@ -6,6 +6,7 @@ import acidcompactor.sandbox.Sandbox;
 import java.net.URI;
 import java.util.List;
 import org.apache.hadoop.hive.metastore.api.AbortTxnRequest;
+import org.apache.hadoop.hive.metastore.api.AddDynamicPartitions;
 import org.apache.hadoop.hive.metastore.api.AllocateTableWriteIdsRequest;
 import org.apache.hadoop.hive.metastore.api.CommitTxnRequest;
 import org.apache.hadoop.hive.metastore.api.CompactionInfoStruct;
@@ -87,6 +88,14 @@ final class RawMetastore implements AutoCloseable {
     var partition = client.get_partition_by_name(table.database(), table.table(), name);
     partition.putToParameters(key, value);
     client.alter_partition(table.database(), table.table(), partition);
+  }
+
+  /** What Hive tells the metastore after a branch of a statement that had no rows. */
+  void moveIntoNoPartition(TxnId txn, TableName table, long writeId) throws TException {
+    AddDynamicPartitions move =
+        new AddDynamicPartitions(txn.value(), writeId, table.database(), table.table(), List.of());
+    move.setOperationType(DataOperationType.INSERT);
+    client.add_dynamic_partitions(move);
   }
 
   /** What Hive queues after a failed CTAS. */

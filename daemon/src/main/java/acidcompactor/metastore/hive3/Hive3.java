@@ -36,7 +36,11 @@ public final class Hive3 implements AutoCloseable {
     return queue;
   }
 
+  /** Without the database there is no worker either, and a person's questions can do without. */
   public Optional<TxnId> horizon() throws MetastoreException {
+    if (!database.isConfigured()) {
+      return Optional.empty();
+    }
     return database.run(
         "find the oldest snapshot",
         sql -> {

@@ -10,6 +10,7 @@ import acidcompactor.metastore.QueueEntry;
 import acidcompactor.metastore.Table;
 import acidcompactor.metrics.Metrics;
 import acidcompactor.model.CompactionException;
+import acidcompactor.model.IdSet;
 import acidcompactor.model.Listing;
 import acidcompactor.model.Progress;
 import acidcompactor.model.Snapshot;
@@ -25,6 +26,7 @@ import acidcompactor.plan.Forgetting;
 import acidcompactor.plan.Selection;
 import acidcompactor.run.Cleaning;
 import acidcompactor.service.Directory;
+import acidcompactor.service.History;
 import acidcompactor.service.Policies;
 import acidcompactor.service.TablePolicy;
 import acidcompactor.service.Warehouse;
@@ -39,7 +41,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -60,9 +61,6 @@ final class Sweep {
   private final QueueEntry entry;
   private final CompactionQueue.Claim claim;
   private final List<Forgetting.Hold> holds = new ArrayList<>();
-
-  /** A directory to clean. One that a dynamic-partition write has made may be no partition. */
-  private record Place(Location location, Optional<Partition> partition) {}
 
   Sweep(
       Warehouse warehouse,
@@ -116,6 +114,9 @@ final class Sweep {
 
   private void finish(Snapshot now, boolean everyPartition) throws IOException {
     boolean wholeTable = entry.target().partition().isEmpty();
+    if (wholeTable && hasUnsweptAborts(now)) {
+      holds.addAll(new SharedAborts(warehouse).holds(entry.target().table(), now));
+    }
     List<QueueEntry> others = otherEntries();
     List<WriteId> running =
         others.stream()
@@ -151,6 +152,19 @@ final class Sweep {
             .orElse(""));
   }
 
+  private boolean hasUnsweptAborts(Snapshot now) throws MetastoreException {
+    IdSet aborted = now.writeIds().aborted();
+    if (aborted.isEmpty()) {
+      return false;
+    }
+    long swept =
+        new History(otherEntries())
+            .lastFullSweep()
+            .map(last -> last.highestWriteId().value())
+            .orElse(0L);
+    return aborted.lowestIn(swept + 1, Long.MAX_VALUE).isPresent();
+  }
+
   private List<QueueEntry> otherEntries() throws MetastoreException {
     return metastore.queue().of(entry.target().table()).stream()
         .filter(other -> other.id() != entry.id() && other.target().overlaps(entry.target()))
@@ -171,18 +185,8 @@ final class Sweep {
 
   /** Goes through every directory that a write may have reached, whatever goes wrong in others. */
   private void removeAbortsEverywhere(TablePolicy policy, Snapshot now) throws IOException {
-    Map<String, Place> places = new TreeMap<>();
-    Location root = warehouse.locate(Partition.wholeOf(policy.table()));
-    for (String below : Lister.keyValueDirectories(root)) {
-      Location location = warehouse.locate(policy.table().name(), root.resolve(below));
-      places.put(location.toString(), new Place(location, Optional.empty()));
-    }
-    for (Partition partition : metastore.catalog().partitions(policy.table())) {
-      Location location = warehouse.locate(partition);
-      places.put(location.toString(), new Place(location, Optional.of(partition)));
-    }
     IOException firstFailure = null;
-    for (Place place : places.values()) {
+    for (Place place : Place.allOf(policy.table(), warehouse)) {
       try {
         clean(place, policy, now, false);
       } catch (MetastoreException e) {
@@ -199,14 +203,14 @@ final class Sweep {
   /** Cleans one directory, and notes what there still keeps aborts on record. */
   private void clean(Place place, TablePolicy policy, Snapshot now, boolean withReplaced)
       throws IOException {
-    Location location = place.location;
+    Location location = place.location();
     Directory directory = warehouse.list(policy, location, now);
     Listing listing = directory.listing();
     if (listing.equals(Listing.EMPTY) && !location.fs().exists(location.path())) {
       holds.add(Forgetting.Hold.all(location + " is missing, and may only be out of reach."));
       return;
     }
-    boolean counted = place.partition.filter(directory::statisticsMayCountAborts).isPresent();
+    boolean counted = place.partition().filter(directory::statisticsMayCountAborts).isPresent();
     if (counted) {
       holds.add(Forgetting.Hold.all("The statistics of " + location + " may count aborted rows."));
     }
@@ -214,7 +218,7 @@ final class Sweep {
         withReplaced
             || !listing.staging().isEmpty()
             || !policy.select(listing, now).aborted().isEmpty();
-    if (hasWork && place.partition.map(policy::allowsCleanup).orElse(true)) {
+    if (hasWork && place.partition().map(policy::allowsCleanup).orElse(true)) {
       Optional<Selection> replaced =
           withReplaced ? Optional.of(asOfEntry(directory)) : Optional.empty();
       CleanupPlan plan =
