@@ -4,6 +4,9 @@ import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import acidcompactor.plan.CleanupPlanner;
+import acidcompactor.plan.Deletable;
+import acidcompactor.service.Services;
 import acidcompactor.storage.Deleter;
 import acidcompactor.storage.LocalDisk;
 import com.tngtech.archunit.base.DescribedPredicate;
@@ -135,6 +138,30 @@ class ArchitectureTest {
                 call ->
                     call.getName().equals("delete")
                         && call.getTargetOwner().isAssignableTo(FileSystem.class)))
+        .check(PRODUCT);
+  }
+
+  @Test
+  void oneClassDecidesWhatMayBeDeleted() {
+    noClasses()
+        .that()
+        .doNotBelongToAnyOf(CleanupPlanner.class, Deletable.class)
+        .should()
+        .callConstructorWhere(
+            DescribedPredicate.describe(
+                "it makes a Deletable",
+                call -> call.getTargetOwner().isEquivalentTo(Deletable.class)))
+        .check(PRODUCT);
+  }
+
+  @Test
+  void aRoleIsGivenOnlyWhatItUses() {
+    noClasses()
+        .that()
+        .resideInAnyPackage(ours("service.initiator service.worker service.cleaner"))
+        .should()
+        .dependOnClassesThat()
+        .areAssignableTo(Services.class)
         .check(PRODUCT);
   }
 

@@ -127,7 +127,7 @@ final class QueueCheck {
                     .pool()
                     .ifPresent(pool -> users.put(pool, "compaction " + entry.id() + " waits in")));
     users.remove("default");
-    Staffing.of(config).seats().forEach(seat -> seat.ifPresent(users::remove));
+    Staffing.of(config).pools().forEach(pool -> pool.ifPresent(users::remove));
     overview.entries().stream()
         .filter(
             entry ->

@@ -33,7 +33,7 @@ public final class SettingsCheck {
               + ".");
     }
     if (Mode.of(config) == Mode.NORMAL
-        && !Staffing.of(config).seats().contains(Optional.<String>empty())) {
+        && !Staffing.of(config).pools().contains(Optional.<String>empty())) {
       problems.add(
           "The pools take every worker, and leave none for requests without a pool. Raise "
               + Settings.WORKER_THREADS.key()

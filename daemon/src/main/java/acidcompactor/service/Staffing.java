@@ -10,9 +10,9 @@ import java.util.Optional;
 /**
  * How the settings share a process's workers out.
  *
- * @param seats the pool of each worker; empty for the default pool
+ * @param pools the pool of each worker; empty for the default pool
  */
-public record Staffing(List<Optional<String>> seats) {
+public record Staffing(List<Optional<String>> pools) {
   public static final Staffing NONE = new Staffing(List.of());
 
   /** As in Hive, named pools are served first, and the default pool gets the rest. */
@@ -21,15 +21,15 @@ public record Staffing(List<Optional<String>> seats) {
     Optional<String> trial = trialPool(config);
     // --roles worker wins over a thread count of 0, which was meant for Hive's own workers.
     total = total > 0 ? total : Settings.WORKER_THREADS.defaultValue();
-    List<Optional<String>> seats = new ArrayList<>();
+    List<Optional<String>> workers = new ArrayList<>();
     if (trial.isEmpty()) {
       config
           .pools()
-          .forEach((pool, count) -> seats.addAll(Collections.nCopies(count, named(pool))));
+          .forEach((pool, count) -> workers.addAll(Collections.nCopies(count, named(pool))));
     }
-    seats.addAll(
-        Collections.nCopies(Math.max(0, total - seats.size()), trial.flatMap(Staffing::named)));
-    return new Staffing(List.copyOf(seats));
+    workers.addAll(
+        Collections.nCopies(Math.max(0, total - workers.size()), trial.flatMap(Staffing::named)));
+    return new Staffing(List.copyOf(workers));
   }
 
   public static Optional<String> trialPool(Config config) {

@@ -135,7 +135,7 @@ public final class Daemon implements AutoCloseable {
     bytesPerSecond.set(config.get(Settings.BYTES_PER_SECOND));
     if (!stopping) {
       boolean off =
-          config.get(Settings.WORKER_THREADS) == 0 && (hadThreads || staffing.seats().isEmpty());
+          config.get(Settings.WORKER_THREADS) == 0 && (hadThreads || staffing.pools().isEmpty());
       staff(off ? Staffing.NONE : wanted());
     }
     LOG.info("Reloaded the settings, with {} workers.", workerCount());
@@ -189,7 +189,7 @@ public final class Daemon implements AutoCloseable {
       livenessProblems.add("A worker hangs, and does not answer an interrupt.");
     }
     Staffing expected = staffing;
-    if (!stopping && workers.count() == 0 && !expected.seats().isEmpty()) {
+    if (!stopping && workers.count() == 0 && !expected.pools().isEmpty()) {
       livenessProblems.add("Every worker has died.");
     }
     return livenessProblems;

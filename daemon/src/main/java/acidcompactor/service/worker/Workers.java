@@ -28,11 +28,11 @@ public final class Workers {
       Executors.newCachedThreadPool(Tasks.daemonThreads("worker"));
   private final ScheduledThreadPoolExecutor heartbeats =
       new ScheduledThreadPoolExecutor(1, Tasks.daemonThreads("heartbeat"));
-  private final List<Seat> seats = new CopyOnWriteArrayList<>();
+  private final List<WorkerThread> running = new CopyOnWriteArrayList<>();
   private int hired;
   private volatile boolean cancelled;
 
-  private record Seat(Worker worker, Optional<String> pool, CountDownLatch leave) {
+  private record WorkerThread(Worker worker, Optional<String> pool, CountDownLatch leave) {
     boolean isLeaving() {
       return leave.getCount() == 0;
     }
@@ -47,25 +47,25 @@ public final class Workers {
 
   /** Starts and retires workers. One that is retired finishes its compaction first. */
   public synchronized void staff(Staffing wanted) {
-    List<Optional<String>> vacant = new ArrayList<>(wanted.seats());
-    for (Seat seat : seats) {
-      if (!seat.isLeaving() && !vacant.remove(seat.pool)) {
-        seat.leave.countDown();
+    List<Optional<String>> vacant = new ArrayList<>(wanted.pools());
+    for (WorkerThread thread : running) {
+      if (!thread.isLeaving() && !vacant.remove(thread.pool)) {
+        thread.leave.countDown();
       }
     }
     for (Optional<String> pool : vacant) {
-      Seat seat = hire(pool);
-      threads.execute(() -> serve(seat));
+      WorkerThread thread = hire(pool);
+      threads.execute(() -> serve(thread));
     }
-    context.metrics().set(Level.WORKERS, wanted.seats().size());
+    context.metrics().set(Level.WORKERS, wanted.pools().size());
   }
 
   /** Serves until the queue is empty, and returns the number of failures. */
   public int drain(Staffing wanted) throws IOException {
     List<Future<Integer>> drains =
-        wanted.seats().stream()
+        wanted.pools().stream()
             .map(this::hire)
-            .map(seat -> threads.submit(() -> drain(seat)))
+            .map(thread -> threads.submit(() -> drain(thread)))
             .toList();
     int failures = 0;
     for (Future<Integer> drain : drains) {
@@ -74,60 +74,60 @@ public final class Workers {
     return failures;
   }
 
-  private int drain(Seat seat) throws IOException {
+  private int drain(WorkerThread thread) throws IOException {
     int failures = 0;
-    while (!seat.isLeaving()) {
-      Optional<Outcome> outcome = seat.worker.serveOne();
+    while (!thread.isLeaving()) {
+      Optional<Outcome> outcome = thread.worker.serveOne();
       if (outcome.isEmpty()) {
         break;
       }
       failures += outcome.get() == Outcome.FAILED || outcome.get() == Outcome.REFUSED ? 1 : 0;
     }
-    seats.remove(seat);
+    running.remove(thread);
     return failures;
   }
 
-  private synchronized Seat hire(Optional<String> pool) {
+  private synchronized WorkerThread hire(Optional<String> pool) {
     Worker worker = new Worker(context, heartbeats, () -> cancelled, "worker-" + ++hired, pool);
-    Seat seat = new Seat(worker, pool, new CountDownLatch(1));
-    seats.add(seat);
-    heartbeats.setCorePoolSize(Math.max(heartbeats.getCorePoolSize(), seats.size()));
-    return seat;
+    WorkerThread thread = new WorkerThread(worker, pool, new CountDownLatch(1));
+    running.add(thread);
+    heartbeats.setCorePoolSize(Math.max(heartbeats.getCorePoolSize(), running.size()));
+    return thread;
   }
 
-  private void serve(Seat seat) {
+  private void serve(WorkerThread thread) {
     long idle = context.settings().sleep().toMillis();
     long longest = Math.max(idle, context.settings().longestSleep().toMillis());
     long sleep = idle;
     try {
       while (true) {
         AtomicBoolean busy = new AtomicBoolean();
-        boolean healthy = loop.attempt(() -> busy.set(seat.worker.serveOne().isPresent()));
+        boolean healthy = loop.attempt(() -> busy.set(thread.worker.serveOne().isPresent()));
         sleep = busy.get() ? 0 : healthy ? idle : Math.min(longest, Math.max(idle, 2 * sleep));
-        if (seat.leave.await(sleep, TimeUnit.MILLISECONDS)) {
+        if (thread.leave.await(sleep, TimeUnit.MILLISECONDS)) {
           return;
         }
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     } finally {
-      seats.remove(seat);
+      running.remove(thread);
     }
   }
 
   /** How many are at their posts. */
   public long count() {
-    return seats.stream().filter(seat -> !seat.isLeaving()).count();
+    return running.stream().filter(thread -> !thread.isLeaving()).count();
   }
 
   public boolean anyIsStuck() {
-    return seats.stream().anyMatch(seat -> seat.worker.isStuck());
+    return running.stream().anyMatch(thread -> thread.worker.isStuck());
   }
 
   /** Takes no more requests. */
   public synchronized void dismiss() {
     threads.shutdown();
-    seats.forEach(seat -> seat.leave.countDown());
+    running.forEach(thread -> thread.leave.countDown());
   }
 
   /** Gives running compactions some time, and then some to hand back. Says whether all ended. */

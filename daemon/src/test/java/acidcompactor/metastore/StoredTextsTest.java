@@ -1,0 +1,65 @@
+package acidcompactor.metastore;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.Optional;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** What format version 1 has left in queue entries must mean the same for good. */
+class StoredTextsTest {
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          REFUSED | Skipped: It no longer exists. | SKIPPED
+          REFUSED | Not cleaned: no_cleanup is set. | NOT_CLEANED
+          REFUSED | There is no table db.t. | REFUSED
+          FAILED | Handed back: The daemon was stopped. | HANDED_BACK
+          FAILED | Aborted: an operator asked for that. | ABORTED
+          FAILED | Skipped: Hive's own words | FAILED
+          FAILED | | FAILED
+          ABORTED | | ABORTED
+          SUCCEEDED | |
+          """)
+  void aMessageGivesTheEnding(QueueEntry.State state, String message, Ending ending) {
+    assertThat(Ending.of(state, Optional.ofNullable(message)))
+        .isEqualTo(Optional.ofNullable(ending));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "40%, 40, , false, UNREMARKABLE",
+    "1700000000000_0001 99% (stuck), 99, application_1700000000000_0001, false, STUCK",
+    "nothing to merge (stuck), , , true, STUCK",
+    "job_local1_0001, , , false, UNREMARKABLE"
+  })
+  void aNoteIsReadAndWrittenBackTheSame(
+      String stored,
+      Integer percent,
+      String application,
+      boolean mergedNothing,
+      Note.Cleaning cleaning) {
+    Note note = Note.parse(Optional.of(stored));
+
+    assertThat(note.percent()).isEqualTo(Optional.ofNullable(percent));
+    assertThat(note.application()).isEqualTo(Optional.ofNullable(application));
+    assertThat(note.mergedNothing()).isEqualTo(mergedNothing);
+    assertThat(note.cleaning()).isEqualTo(cleaning);
+    assertThat(note.text()).isEqualTo(stored);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "acid-compactor@host:1-manual, MANUAL",
+    "hs2-host-manual, MANUAL",
+    ", MANUAL",
+    "acid-compactor@host:1-initiator, AUTOMATIC",
+    "acid-compactor@host:1-retry, AUTOMATIC",
+    "hms-host-41, AUTOMATIC"
+  })
+  void theInitiatorGivesTheOrigin(String initiator, Origin origin) {
+    assertThat(Origin.of(Optional.ofNullable(initiator))).isEqualTo(origin);
+  }
+}
