@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 public enum Origin {
   /** A person asked. Hive's tools know this ending too. */
   MANUAL("-manual"),
-  /** An initiator found aborted transactions to clean up. */
+  /** An initiator found aborted or replaced files to clean up, and nothing to merge. */
   ABORTS("-aborts"),
   /** An initiator found a threshold passed. */
   AUTOMATIC("");

@@ -21,6 +21,8 @@ import java.util.Optional;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FilterFileSystem;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class InitiatorIT extends LiveHive {
   private List<String> initiate() throws IOException {
@@ -82,6 +84,21 @@ class InitiatorIT extends LiveHive {
     settings.put("hive.compactor.abortedtxn.threshold", "0");
     hive("!abort insert into t partition (p='x') values (4)");
     assertThat(initiate()).contains("majorp=x");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"insert overwrite table t values (4,'d')", "truncate table t"})
+  void cleansUpAfterAnOverwriteWithoutARewrite(String overwrite) throws IOException {
+    createSmallTable();
+    hive(overwrite, "insert into t values (5,'e')");
+    settings.put("hive.compactor.delta.pct.threshold", "100");
+    List<String> rows = rowsWithIds();
+
+    once(Role.INITIATOR, Role.WORKER, Role.CLEANER);
+
+    assertThat(names("")).containsExactly("base_0000003", "delta_0000004_0000004_0000");
+    assertThat(rowsWithIds()).isEqualTo(rows);
+    assertThat(initiate()).isEmpty();
   }
 
   @Test

@@ -13,9 +13,9 @@ import acidcompactor.model.Txns;
 import acidcompactor.model.WriteIds;
 import acidcompactor.plan.Aborts;
 import acidcompactor.plan.Assessment;
-import acidcompactor.plan.Disagreement;
 import acidcompactor.plan.Plan;
 import acidcompactor.plan.Purpose;
+import acidcompactor.plan.Replacement;
 import acidcompactor.plan.Selection;
 import acidcompactor.plan.Thresholds;
 import acidcompactor.service.Directory;
@@ -76,8 +76,17 @@ public final class Judge {
   }
 
   /** Whether nothing but a new directory can make a partition due. */
-  boolean isAtRest(Selection selection) {
-    return selection.pending().isEmpty() && Aborts.seenIn(selection, old).count() == 0;
+  boolean isAtRest(Partition partition, Selection selection) {
+    return selection.pending().isEmpty()
+        && !hasLeftovers(partition, selection)
+        && Aborts.seenIn(selection, old).count() == 0;
+  }
+
+  /** Hive's rules miss what an overwrite or a truncation hides, unless that is a base. */
+  private boolean hasLeftovers(Partition partition, Selection selection) {
+    return policy.allowsAutomaticRewrites()
+        && policy.allowsCleanup(partition)
+        && !Replacement.in(selection).stream().allMatch(Replacement::hidesNothing);
   }
 
   public Verdict of(Partition partition, Directory directory, History history) throws IOException {
@@ -96,7 +105,18 @@ public final class Judge {
                 aborts,
                 new Thresholds(Integer.MAX_VALUE, Double.MAX_VALUE, thresholds.abortedCount()));
     if (effective.due().isEmpty()) {
-      return new Verdict(assessment, Optional.empty(), Optional.empty(), resting);
+      boolean leftovers = hasLeftovers(partition, selection) && !history.awaitsCleaning();
+      return leftovers && !resting
+          ? unlessDisagreeing(
+              directory,
+              assessment,
+              candidate(
+                  partition.target(),
+                  CompactionType.MINOR,
+                  true,
+                  assessment.deltas(),
+                  "Files that have been replaced, as by an overwrite, are still to be cleaned."))
+          : new Verdict(assessment, Optional.empty(), Optional.empty(), resting);
     }
     CompactionType type = effective.due().get();
     boolean abortsOnly =
@@ -120,14 +140,19 @@ public final class Judge {
       // The oldest snapshot can end with no change to the table.
       return hindered(assessment, plan.explanation(), oldestOpen.isPresent());
     }
-    Optional<Disagreement> disagreement = directory.disagreement();
-    if (disagreement.isPresent()) {
-      return hindered(assessment, disagreement.get().describe(directory.location()), true);
-    }
-    Candidate candidate =
+    return unlessDisagreeing(
+        directory,
+        assessment,
         candidate(
-            partition.target(), type, abortsOnly, effective.deltas(), effective.explanation());
-    return new Verdict(assessment, Optional.of(candidate), Optional.empty(), false);
+            partition.target(), type, abortsOnly, effective.deltas(), effective.explanation()));
+  }
+
+  private static Verdict unlessDisagreeing(
+      Directory directory, Assessment assessment, Candidate candidate) throws IOException {
+    return directory
+        .disagreement()
+        .map(found -> hindered(assessment, found.describe(directory.location()), true))
+        .orElse(new Verdict(assessment, Optional.of(candidate), Optional.empty(), false));
   }
 
   private static Verdict hindered(Assessment assessment, String why, boolean mayChange) {

@@ -98,7 +98,7 @@ final class TableCheck {
       LOG.debug("Due, but not queued. {}", verdict.hindrance().get());
     } else {
       LOG.debug("Not due. {}", verdict.assessment().explanation());
-      if (judge.isAtRest(selection)) {
+      if (judge.isAtRest(partition, selection)) {
         settle.run();
       }
     }

@@ -198,7 +198,7 @@ public final class Explainer {
           + ". To retry now: acid-compactor resume "
           + name;
     }
-    if (verdict.assessment().due().isEmpty()) {
+    if (verdict.assessment().due().isEmpty() && verdict.candidate().isEmpty()) {
       return "Not due: no threshold calls for a compaction.";
     }
     Optional<Candidate> candidate = verdict.candidate().filter(due -> whyLeftAlone().isEmpty());
