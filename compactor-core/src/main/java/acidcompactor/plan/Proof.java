@@ -112,12 +112,24 @@ final class Proof {
                 .formatted(output.name().txn().get(), output));
   }
 
-  private static boolean isSuperseded(AcidDirectory output, Selection selection) {
+  /**
+   * A worker that writes in place may wake, and go on writing, after its successor has finished.
+   */
+  private boolean isSuperseded(AcidDirectory output, Selection selection) {
     return selection
         .base()
         .filter(base -> base.name().covers(output.name()))
-        .filter(base -> output.files().stream().noneMatch(f -> f.modified() > base.modified()))
+        .filter(
+            base ->
+                isMarked(output)
+                    || output.files().stream().noneMatch(f -> f.modified() > base.modified()))
         .isPresent();
+  }
+
+  /** A worker removes its mark before it commits. */
+  private boolean isMarked(AcidDirectory output) {
+    return seen.listing().staging().stream()
+        .anyMatch(name -> name.markedAt().isPresent() && name.txn().equals(output.name().txn()));
   }
 
   private Optional<Disagreement> of(Replacement replacement, Snapshot snapshot) {

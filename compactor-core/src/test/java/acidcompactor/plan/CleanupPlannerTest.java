@@ -7,6 +7,7 @@ import acidcompactor.model.DataFile;
 import acidcompactor.model.DirectoryName;
 import acidcompactor.model.Listing;
 import acidcompactor.model.Snapshot;
+import acidcompactor.model.StagingName;
 import acidcompactor.model.TableIdentity;
 import acidcompactor.model.TableKind;
 import acidcompactor.model.TxnId;
@@ -36,7 +37,12 @@ class CleanupPlannerTest {
   private static Observation observe(String items, String writeIds) {
     List<AcidDirectory> directories = new ArrayList<>();
     Map<String, Evidence.Footer> footers = new HashMap<>();
+    List<StagingName> staging = new ArrayList<>();
     for (String item : items.split(" +")) {
+      if (item.startsWith("_tmp")) {
+        staging.add(StagingName.parse(item).orElseThrow());
+        continue;
+      }
       MatchResult parts = ITEM.matcher(item).results().findFirst().orElseThrow();
       String[] path = (parts.group(1) + "/bucket_00000").split("/");
       DirectoryName name = DirectoryName.parse(path[0]).orElseThrow();
@@ -46,7 +52,7 @@ class CleanupPlannerTest {
     }
     Snapshot now = Snapshot.ofReader(WriteIds.parse("d.t:" + writeIds), Txns.parse("100:50:50:60"));
     return new Observation(
-        new Listing(directories, List.of(), List.of()),
+        new Listing(directories, List.of(), staging),
         TableKind.FULL_ACID,
         now,
         Optional.of(
@@ -82,6 +88,7 @@ class CleanupPlannerTest {
           base_2_v8/bucket_00001=2 delta_1_1_0 delta_2_2_0 | 9 | delta_1_1_0 delta_2_2_0
           delta_1_1_0 delta_2_2_0 base_2_v60=2@5 | 9 | base_2_v60
           base_3_v70@9 base_2_v60=5@5 | 9 | base_2_v60
+          base_3_v70@5 base_2_v60=5@9 _tmp_compactor_marking_60_1 | 9 | base_2_v60
           delta_1_2_v7=2@6 delta_1_2_v9=2@5 | 9 | delta_1_2_v7
           delta_1_1_0 delta_8_8_0 | 9:2:2:8 | delta_8_8_0
           """)
@@ -107,6 +114,8 @@ class CleanupPlannerTest {
           delta_1_1_0 base_5_v101 | names transaction 101
           base_5_v60=5 | has rows that no other directory has
           base_5_v60=2@5 delta_3_3_0@6 delta_4_4_0@6 | has rows that no other directory has
+          base_5_v60=5 _tmp_compactor_marking_60_1 | has rows that no other directory has
+          base_3_v70@5 base_2_v60=5@9 _tmp_compactor_marking_50_1 | has rows that no other directory has
           base_5_v9=5@5 delta_3_3_0@6 | which was written after it
           base_5@5 delta_3_3_0@6 | which was written after it
           """)
