@@ -20,7 +20,10 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 
-/** Writes a table as Hive would, and keeps its own account of which rows each snapshot has. */
+/**
+ * Writes a table as Hive would, and keeps its own account of which rows each snapshot has. Given a
+ * {@link Fate}, it issues write ids itself. Given the ids, it can be one partition among several.
+ */
 public final class RandomTable {
   private final Path directory;
   private final Random random;
@@ -29,6 +32,7 @@ public final class RandomTable {
   private final List<Write> writes = new ArrayList<>();
   private final Set<Long> open = new TreeSet<>();
   private final Set<Long> aborted = new TreeSet<>();
+  private boolean renamedColumns = true;
   private long lastWriteId;
   private long lastId;
 
@@ -50,6 +54,11 @@ public final class RandomTable {
     this.directory = directory;
     this.random = random;
     this.buckets = 1 + random.nextInt(3);
+  }
+
+  /** For readers that match columns by name, as Hive 3.1 does. */
+  public void neverRenameColumns() {
+    renamedColumns = false;
   }
 
   public WriteIds writeIds() {
@@ -92,22 +101,32 @@ public final class RandomTable {
   }
 
   public void insert(Fate fate) throws IOException {
-    long id = begin(fate);
+    insert(begin(fate));
+  }
+
+  public void insert(long id) throws IOException {
     writes.add(new Write(id, false, writeEvents(delta("delta", id, 0), newRows(id, 0)), List.of()));
   }
 
   public void overwrite(Fate fate) throws IOException {
     // Its lock keeps out every other writer.
     settleOpenWrites();
-    long id = begin(fate == Fate.OPEN ? Fate.COMMITTED : fate);
+    overwrite(begin(fate == Fate.OPEN ? Fate.COMMITTED : fate));
+  }
+
+  public void overwrite(long id) throws IOException {
     Path base = Files.createDirectories(directory.resolve("base_%07d".formatted(id)));
     writes.add(new Write(id, true, writeEvents(base, newRows(id, 0)), List.of()));
   }
 
   /** A delete, an update or a merge: one write of several statements. */
   public void change(Fate fate) throws IOException {
-    List<Row> candidates = new ArrayList<>(liveRows(writeIds()));
-    long id = begin(fate);
+    WriteIds snapshot = writeIds();
+    change(begin(fate), snapshot);
+  }
+
+  public void change(long id, WriteIds snapshot) throws IOException {
+    List<Row> candidates = new ArrayList<>(liveRows(snapshot));
     List<Row> inserts = new ArrayList<>();
     List<RowKey> deletes = new ArrayList<>();
     for (int statement = 0, count = 1 + random.nextInt(3); statement < count; statement++) {
@@ -141,11 +160,27 @@ public final class RandomTable {
     for (int left = 2 + random.nextInt(3); left > 0; left--) {
       long id =
           begin(left == 1 ? lastFate : random.nextInt(4) == 0 ? Fate.ABORTED : Fate.COMMITTED);
-      List<Row> rows = newRows(id, 0);
-      all.addAll(rows);
-      writes.add(new Write(id, false, rows, List.of()));
+      all.addAll(streamed(id));
     }
-    Path delta = directory.resolve("delta_%07d_%07d".formatted(low, lastWriteId));
+    writeBatch(low, lastWriteId, all);
+  }
+
+  public void stream(long low, long high) throws IOException {
+    List<Row> all = new ArrayList<>();
+    for (long id = low; id <= high; id++) {
+      all.addAll(streamed(id));
+    }
+    writeBatch(low, high, all);
+  }
+
+  private List<Row> streamed(long id) {
+    List<Row> rows = newRows(id, 0);
+    writes.add(new Write(id, false, rows, List.of()));
+    return rows;
+  }
+
+  private void writeBatch(long low, long high, List<Row> all) throws IOException {
+    Path delta = directory.resolve("delta_%07d_%07d".formatted(low, high));
     writeEvents(delta, all);
     if (!all.isEmpty() && random.nextBoolean()) {
       Path file = Tables.bucketFiles(delta).get(0);
@@ -202,7 +237,7 @@ public final class RandomTable {
     return new OrcFiles(
             1 + rows / 6 + random.nextInt(rows + 1),
             Map.of("orc.compress", random.nextInt(6) == 0 ? "SNAPPY" : "ZLIB"))
-        .with(random.nextInt(8) == 0 ? OrcFiles.OLD_COLUMNS : OrcFiles.COLUMNS);
+        .with(renamedColumns && random.nextInt(8) == 0 ? OrcFiles.OLD_COLUMNS : OrcFiles.COLUMNS);
   }
 
   private List<Row> writeEvents(Path into, List<Row> rows) throws IOException {

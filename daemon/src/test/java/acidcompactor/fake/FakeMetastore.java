@@ -14,6 +14,7 @@ import acidcompactor.metastore.Table;
 import acidcompactor.metastore.TableName;
 import acidcompactor.metastore.Target;
 import acidcompactor.model.TableIdentity;
+import acidcompactor.model.TxnId;
 import acidcompactor.model.WriteId;
 import acidcompactor.model.WriteIds;
 import java.nio.file.Path;
@@ -27,17 +28,31 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Predicate;
 
-/** A metastore in memory, with unpartitioned tables. {@code MetastoreContract} keeps it honest. */
+/** HMS 4.1 or 3.1 in memory. {@code MetastoreContract} keeps it honest. */
 public final class FakeMetastore implements Metastore, Catalog {
   private final FakeTransactions transactions;
   private final FakeQueue queue;
   private final Clock clock;
   private final Map<TableName, Table> tables = new LinkedHashMap<>();
+  private final Map<TableName, List<Partition>> partitions = new HashMap<>();
+  private final HiveClient client;
+  private final boolean hive3;
 
   public FakeMetastore(Clock clock) {
+    this(clock, Features.HIVE_4);
+  }
+
+  public FakeMetastore(Clock clock, Features features) {
     this.clock = clock;
-    transactions = new FakeTransactions(clock);
-    queue = new FakeQueue(clock, transactions);
+    hive3 = features.equals(Features.HIVE_3);
+    FakeWrites writes = new FakeWrites(hive3);
+    transactions = new FakeTransactions(clock, hive3, writes);
+    queue = new FakeQueue(clock, hive3, transactions, writes);
+    client = new FakeClient(transactions, writes, queue);
+  }
+
+  public HiveClient client() {
+    return client;
   }
 
   static MetastoreException refusal(String why) {
@@ -50,10 +65,26 @@ public final class FakeMetastore implements Metastore, Catalog {
   }
 
   public TableName create(String name, String location, Map<String, String> properties) {
+    return create(name, location, properties, List.of());
+  }
+
+  /** The same with partitions, such as {@code p=1}, if any are named. */
+  public TableName create(
+      String name, String location, Map<String, String> properties, List<String> partitionNames) {
     TableName table = new TableName("db", name);
     Map<String, String> all = new HashMap<>(properties);
     all.put("transactional", "true");
-    String orc = "org.apache.hadoop.hive.ql.io.orc.";
+    partitions.put(
+        table,
+        partitionNames.stream()
+            .map(
+                partition ->
+                    new Partition(
+                        new Target(table, Optional.of(partition)),
+                        orc(location + "/" + partition),
+                        Map.of(),
+                        new WriteId(0)))
+            .toList());
     tables.put(
         table,
         new Table(
@@ -61,11 +92,16 @@ public final class FakeMetastore implements Metastore, Catalog {
             new TableIdentity(OptionalLong.of(tables.size() + 1L), clock.instant()),
             "owner",
             List.of(new Table.Column("id", "bigint"), new Table.Column("text", "string")),
-            List.of(),
-            new Storage(location, orc + "OrcInputFormat", orc + "OrcSerde", Map.of(), 0, List.of()),
+            partitionNames.isEmpty() ? List.of() : List.of(new Table.Column("p", "int")),
+            orc(location),
             all,
             new WriteId(0)));
     return table;
+  }
+
+  private static Storage orc(String location) {
+    String orc = "org.apache.hadoop.hive.ql.io.orc.";
+    return new Storage(location, orc + "OrcInputFormat", orc + "OrcSerde", Map.of(), 0, List.of());
   }
 
   /** Asks for a major compaction. */
@@ -108,7 +144,17 @@ public final class FakeMetastore implements Metastore, Catalog {
 
   @Override
   public Features features() {
-    return Features.HIVE_4;
+    return hive3 ? Features.HIVE_3 : Features.HIVE_4;
+  }
+
+  @Override
+  public Optional<TxnId> horizon() {
+    return hive3 ? transactions.horizon(queue.liveTxns()) : Optional.empty();
+  }
+
+  @Override
+  public void doChores() throws MetastoreException {
+    transactions.keepHouse();
   }
 
   @Override
@@ -118,7 +164,7 @@ public final class FakeMetastore implements Metastore, Catalog {
 
   @Override
   public String version() {
-    return "4.1.0";
+    return hive3 ? "3.1.3" : "4.1.0";
   }
 
   @Override
@@ -148,12 +194,14 @@ public final class FakeMetastore implements Metastore, Catalog {
 
   @Override
   public List<String> partitionNames(TableName table) {
-    return List.of();
+    return partitions.get(table).stream().flatMap(p -> p.target().partition().stream()).toList();
   }
 
   @Override
   public List<Partition> partitions(TableName table, List<String> names) {
-    return List.of();
+    return partitions.get(table).stream()
+        .filter(p -> names.contains(p.target().partition().orElseThrow()))
+        .toList();
   }
 
   @Override

@@ -1,39 +1,58 @@
 package acidcompactor.fake;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
+import acidcompactor.metastore.Features;
 import acidcompactor.metastore.Metastore;
 import acidcompactor.metastore.TableName;
-import acidcompactor.model.TxnId;
 import java.io.IOException;
-import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Nested;
 
-class FakeMetastoreTest implements MetastoreContract {
-  private final FakeMetastore metastore = new FakeMetastore(new ManualClock());
-
-  @Override
-  public Metastore metastore() {
-    return metastore;
+class FakeMetastoreTest {
+  @Nested
+  class AsHive4 extends Fake {
+    AsHive4() {
+      super(Features.HIVE_4);
+    }
   }
 
-  @Override
-  public TableName newTable() {
-    return metastore.create("t", Path.of("/nowhere"), Map.of());
+  @Nested
+  class AsHive3 extends Fake {
+    AsHive3() {
+      super(Features.HIVE_3);
+    }
   }
 
-  @Override
-  public TxnId beginWrite(TableName table) {
-    return metastore.transactions().beginWrite(table);
-  }
+  abstract static class Fake implements MetastoreContract {
+    private final FakeMetastore metastore;
 
-  @Override
-  public void commitWrite(TxnId txn) throws IOException {
-    metastore.transactions().commit(txn);
-  }
+    Fake(Features features) {
+      metastore = new FakeMetastore(new ManualClock(), features);
+    }
 
-  @Override
-  public void awaitForgotten(TxnId txn) {
-    assertThat(metastore.transactions().snapshot().isAborted(txn)).isFalse();
+    @Override
+    public Metastore metastore() {
+      return metastore;
+    }
+
+    @Override
+    public TableName newTable() {
+      return metastore.create("t", "file:/nowhere", Map.of());
+    }
+
+    @Override
+    public TableName newPartitionedTable() {
+      return metastore.create("t", "file:/nowhere", Map.of(), List.of("p=1", "p=2"));
+    }
+
+    @Override
+    public HiveClient client() {
+      return metastore.client();
+    }
+
+    @Override
+    public void keepHouse() throws IOException {
+      metastore.doChores();
+    }
   }
 }

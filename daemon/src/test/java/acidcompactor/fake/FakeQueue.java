@@ -8,7 +8,9 @@ import acidcompactor.metastore.Origin;
 import acidcompactor.metastore.QueueEntry;
 import acidcompactor.metastore.QueueEntry.State;
 import acidcompactor.metastore.Request;
+import acidcompactor.metastore.RequestType;
 import acidcompactor.metastore.TableName;
+import acidcompactor.metastore.Target;
 import acidcompactor.model.DirectoryName;
 import acidcompactor.model.TxnId;
 import acidcompactor.model.WriteId;
@@ -19,11 +21,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
+import java.util.stream.Collectors;
 
-/** HMS's compaction queue in memory. Like HMS, it checks neither state nor owner. */
+/**
+ * The compaction queue in memory. HMS 4 checks neither state nor owner. On 3.1 the queue is ours to
+ * keep: it checks both, and an entry has committed once it is marked.
+ */
 final class FakeQueue implements CompactionQueue {
   private final Clock clock;
+  private final boolean hive3;
   private final FakeTransactions transactions;
+  private final FakeWrites writes;
   private final List<Row> rows = new ArrayList<>();
 
   private final class Row {
@@ -48,7 +57,7 @@ final class FakeQueue implements CompactionQueue {
     QueueEntry entry() {
       return new QueueEntry(
           id,
-          new Request(request.target(), request.type(), request.pool(), Map.of()),
+          hive3 ? request : new Request(request.target(), request.type(), request.pool(), Map.of()),
           state,
           Optional.ofNullable(worker),
           started != null,
@@ -65,18 +74,38 @@ final class FakeQueue implements CompactionQueue {
     }
   }
 
-  FakeQueue(Clock clock, FakeTransactions transactions) {
+  FakeQueue(Clock clock, boolean hive3, FakeTransactions transactions, FakeWrites writes) {
     this.clock = clock;
+    this.hive3 = hive3;
     this.transactions = transactions;
-    transactions.onCommit(
-        txn ->
-            rows.stream()
-                .filter(row -> txn.equals(row.txn) && row.ended == null)
-                .forEach(
-                    row ->
-                        row.commit =
-                            new QueueEntry.Commit(
-                                clock.instant(), transactions.snapshot().last())));
+    this.writes = writes;
+    if (!hive3) {
+      transactions.onCommit(
+          txn ->
+              rows.stream()
+                  .filter(row -> txn.equals(row.txn) && row.ended == null && row.started != null)
+                  .forEach(row -> stamp(row, List.of())));
+    }
+  }
+
+  private void stamp(Row row, List<DirectoryName> outputs) {
+    row.commit = new QueueEntry.Commit(clock.instant(), transactions.snapshot().last(), outputs);
+  }
+
+  void requestCleanup(Target target, TxnId txn, WriteId writeId) {
+    Row row = new Row(new Request(target, RequestType.MAJOR, Optional.empty(), Map.of()));
+    row.state = State.READY_FOR_CLEANING;
+    row.txn = txn;
+    row.highestWriteId = writeId;
+    rows.add(row);
+  }
+
+  /** The transactions of the entries that are not in the history. */
+  Set<TxnId> liveTxns() {
+    return all().stream()
+        .filter(entry -> entry.state().isLive())
+        .flatMap(entry -> entry.txn().stream())
+        .collect(Collectors.toSet());
   }
 
   void clear() {
@@ -89,10 +118,15 @@ final class FakeQueue implements CompactionQueue {
 
   private Row live(Claim claim) throws MetastoreException {
     Row row = rows.get((int) claim.id() - 1);
-    if (row.ended != null) {
-      throw FakeMetastore.refusal("entry " + claim.id() + " has ended");
+    if (row.ended != null || isFencedOff(claim)) {
+      throw FakeMetastore.refusal("entry " + claim.id() + " has ended, or is another's");
     }
     return row;
+  }
+
+  private boolean isFencedOff(Claim claim) {
+    Row row = rows.get((int) claim.id() - 1);
+    return hive3 && (row.ended != null || !claim.worker().equals(Optional.ofNullable(row.worker)));
   }
 
   private void close(Row row, State state, String message) {
@@ -151,7 +185,9 @@ final class FakeQueue implements CompactionQueue {
 
   @Override
   public void note(Claim claim, Note note) {
-    rows.get((int) claim.id() - 1).note = note.text();
+    if (!isFencedOff(claim)) {
+      rows.get((int) claim.id() - 1).note = note.text();
+    }
   }
 
   @Override
@@ -174,13 +210,19 @@ final class FakeQueue implements CompactionQueue {
       throws MetastoreException {
     live(claim).txn = txn;
     live(claim).highestWriteId = highestWriteId;
-    transactions.record(txn, claim.target(), highestWriteId.value());
+    if (!hive3) {
+      writes.recordCompaction(txn, claim.target(), highestWriteId.value());
+    }
   }
 
   @Override
   public void markCompacted(Claim claim, List<DirectoryName> outputs) throws MetastoreException {
-    live(claim).state = State.READY_FOR_CLEANING;
-    live(claim).worker = null;
+    Row row = live(claim);
+    row.state = State.READY_FOR_CLEANING;
+    row.worker = null;
+    if (hive3) {
+      stamp(row, outputs);
+    }
   }
 
   @Override
@@ -191,15 +233,19 @@ final class FakeQueue implements CompactionQueue {
   @Override
   public void markCleaned(Claim claim, Optional<WriteId> forgetUpTo) {
     Row row = rows.get((int) claim.id() - 1);
-    if (row.ended == null) {
+    forgetUpTo.ifPresent(upTo -> forgetAborts(claim, upTo));
+    if (row.ended == null && mayClean(claim)) {
       close(row, State.SUCCEEDED, null);
     }
-    forgetUpTo.ifPresent(upTo -> forgetAborts(claim, upTo));
+  }
+
+  private boolean mayClean(Claim claim) {
+    return !hive3 || rows.get((int) claim.id() - 1).state == State.READY_FOR_CLEANING;
   }
 
   @Override
   public void forgetAborts(Claim claim, WriteId upTo) {
-    if (upTo.value() > 0) {
+    if (upTo.value() > 0 && mayClean(claim)) {
       transactions.forgetAborts(claim.target(), upTo.value());
     }
   }

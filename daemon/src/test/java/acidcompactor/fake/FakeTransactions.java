@@ -13,7 +13,7 @@ import acidcompactor.model.Txns;
 import acidcompactor.model.WriteIds;
 import java.time.Clock;
 import java.time.Instant;
-import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -25,41 +25,45 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.locks.Lock;
 import java.util.function.Consumer;
-import java.util.stream.LongStream;
 
-/** HMS's transactions and locks in memory. It forgets an abort the moment that HMS could. */
+/**
+ * HMS's transactions and locks in memory. As HMS 4 it forgets an abort the moment that it could. As
+ * HMS 3.1 it does no housekeeping by itself.
+ */
 public final class FakeTransactions implements Transactions, Leases {
   private final Clock clock;
+  private final boolean hive3;
+  private final FakeWrites writes;
   private final Map<TxnId, Transaction> live = new TreeMap<>();
   private final Set<TxnId> compactions = new HashSet<>();
-  private final List<Component> components = new ArrayList<>();
-  private final Map<TableName, List<TxnId>> writers = new HashMap<>();
+  private final Set<TxnId> silent = new HashSet<>();
+  private final Map<TxnId, TxnId> oldestOpenAtStart = new HashMap<>();
   private final Map<Long, FakeLock> locks = new TreeMap<>();
   private Consumer<TxnId> onCommit = txn -> {};
   private long lastTxn;
   private long lastLock;
 
-  private record Component(TxnId txn, Target target, long writeId) {}
-
   private record FakeLock(
       Optional<TxnId> txn, String name, Optional<TableName> table, String agent, Instant beat) {}
 
-  FakeTransactions(Clock clock) {
+  FakeTransactions(Clock clock, boolean hive3, FakeWrites writes) {
+    this.hive3 = hive3;
+    this.writes = writes;
     this.clock = clock;
   }
 
   public TxnId open(String user) {
     TxnId txn = new TxnId(++lastTxn);
     live.put(txn, new Transaction(txn, false, user, "host", clock.instant(), clock.instant()));
+    oldestOpenAtStart.put(txn, snapshot().openIds().get(0));
     return txn;
   }
 
   /** Opens a transaction that has the table's next write id. */
   public TxnId beginWrite(TableName table) {
     TxnId txn = open("ingest");
-    List<TxnId> txns = writers.computeIfAbsent(table, unused -> new ArrayList<>());
-    txns.add(txn);
-    record(txn, Target.of(table), txns.size());
+    writes.allocate(txn, table);
+    writes.recordLock(txn, Target.of(table));
     share(txn, table);
     return txn;
   }
@@ -71,24 +75,31 @@ public final class FakeTransactions implements Transactions, Leases {
         new FakeLock(Optional.of(txn), "shared-" + txn, Optional.of(table), "", clock.instant()));
   }
 
-  /** What HMS's housekeeping does to clients that have stopped beating. */
+  /** What housekeeping does to clients that have stopped beating: on 3.1, at the next chores. */
   public void timeOutCompactions() throws MetastoreException {
-    for (TxnId txn : List.copyOf(compactions)) {
-      abort(txn);
+    silent.addAll(compactions);
+    if (!hive3) {
+      keepHouse();
     }
   }
 
-  void record(TxnId txn, Target target, long writeId) {
-    components.add(new Component(txn, target, writeId));
+  void keepHouse() throws MetastoreException {
+    for (TxnId txn : List.copyOf(silent)) {
+      abort(txn);
+    }
+    purge();
+  }
+
+  /** From {@code MIN_HISTORY_LEVEL}, without the rows of some transactions. */
+  Optional<TxnId> horizon(Set<TxnId> ignored) {
+    return oldestOpenAtStart.entrySet().stream()
+        .filter(level -> !ignored.contains(level.getKey()))
+        .map(level -> new TxnId(level.getValue().value() - 1))
+        .min(Comparator.naturalOrder());
   }
 
   void forgetAborts(Target scope, long upTo) {
-    components.removeIf(
-        c ->
-            snapshot().isAborted(c.txn)
-                && c.writeId <= upTo
-                && c.target.table().equals(scope.table())
-                && (scope.partition().isEmpty() || scope.equals(c.target)));
+    writes.forgetAborts(scope, upTo, snapshot());
     purge();
   }
 
@@ -97,8 +108,7 @@ public final class FakeTransactions implements Transactions, Leases {
   }
 
   private void purge() {
-    live.values()
-        .removeIf(t -> t.aborted() && components.stream().noneMatch(c -> c.txn.equals(t.id())));
+    live.values().removeIf(t -> t.aborted() && !writes.keepsOnRecord(t.id()));
   }
 
   private boolean isOpen(TxnId txn) {
@@ -120,13 +130,7 @@ public final class FakeTransactions implements Transactions, Leases {
 
   @Override
   public WriteIds writeIds(TableName table, Txns txns) {
-    List<TxnId> owners = writers.getOrDefault(table, List.of());
-    long high = owners.stream().filter(txn -> !txn.isAfter(txns.last())).count();
-    IdSet ids = IdSet.of(LongStream.rangeClosed(1, high).boxed().toList());
-    return new WriteIds(
-        high,
-        ids.filter(id -> txns.isOpen(owners.get((int) id - 1))),
-        ids.filter(id -> txns.isAborted(owners.get((int) id - 1))));
+    return writes.writeIds(table, txns);
   }
 
   @Override
@@ -194,6 +198,7 @@ public final class FakeTransactions implements Transactions, Leases {
   @Override
   public boolean heartbeat(TxnId txn, Optional<Lock> lock) {
     if (isOpen(txn)) {
+      silent.remove(txn);
       Transaction old = live.get(txn);
       live.put(
           txn, new Transaction(txn, false, old.user(), old.host(), old.started(), clock.instant()));
@@ -207,7 +212,7 @@ public final class FakeTransactions implements Transactions, Leases {
       throw FakeMetastore.refusal("transaction " + txn + " has ended");
     }
     live.remove(txn);
-    components.removeIf(component -> component.txn.equals(txn));
+    writes.committed(txn);
     end(txn);
     onCommit.accept(txn);
   }
@@ -222,11 +227,15 @@ public final class FakeTransactions implements Transactions, Leases {
         txn,
         new Transaction(txn, true, old.user(), old.host(), old.started(), old.lastHeartbeat()));
     end(txn);
-    purge();
+    if (!hive3) {
+      purge();
+    }
   }
 
   private void end(TxnId txn) {
     compactions.remove(txn);
+    silent.remove(txn);
+    oldestOpenAtStart.remove(txn);
     locks.values().removeIf(lock -> lock.txn.equals(Optional.of(txn)));
   }
 

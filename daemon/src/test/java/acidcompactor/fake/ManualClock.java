@@ -8,7 +8,15 @@ import java.time.ZoneOffset;
 
 /** A clock that moves only when a test moves it. */
 public final class ManualClock extends Clock {
-  private volatile Instant now = Instant.parse("2026-01-01T00:00:00Z");
+  private volatile Instant now;
+
+  public ManualClock() {
+    this(Instant.parse("2026-01-01T00:00:00Z"));
+  }
+
+  public ManualClock(Instant start) {
+    now = start;
+  }
 
   public void advance(Duration time) {
     now = now.plus(time);

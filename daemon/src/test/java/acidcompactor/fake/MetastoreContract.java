@@ -2,6 +2,7 @@ package acidcompactor.fake;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import acidcompactor.metastore.CompactionQueue;
 import acidcompactor.metastore.CompactionQueue.Claim;
@@ -16,32 +17,66 @@ import acidcompactor.metastore.Request;
 import acidcompactor.metastore.RequestType;
 import acidcompactor.metastore.TableName;
 import acidcompactor.metastore.Target;
+import acidcompactor.metastore.Transaction;
 import acidcompactor.metastore.Transactions;
+import acidcompactor.model.DirectoryName;
+import acidcompactor.model.IdSet;
 import acidcompactor.model.TxnId;
 import acidcompactor.model.Txns;
 import acidcompactor.model.WriteId;
 import acidcompactor.model.WriteIds;
 import java.io.IOException;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** What the service relies on a metastore to do. It runs against the fake and the real one. */
+/** What the service relies on a metastore to do. It runs against the fakes and the real ones. */
 public interface MetastoreContract {
   Metastore metastore();
 
   /** An empty, unpartitioned full-ACID table. */
   TableName newTable() throws Exception;
 
-  /** Opens a transaction that has the table's next write id. */
-  TxnId beginWrite(TableName table) throws Exception;
+  /** The same with the partitions {@code p=1} and {@code p=2}. */
+  TableName newPartitionedTable() throws Exception;
 
-  void commitWrite(TxnId txn) throws Exception;
+  HiveClient client();
 
-  /** Returns once the metastore has dropped an abort that it no longer needs. */
-  void awaitForgotten(TxnId txn) throws Exception;
+  /** Returns once the metastore has dropped every abort that it no longer needs. */
+  void keepHouse() throws Exception;
+
+  private TxnId beginWrite(TableName table) throws IOException {
+    return client().beginWrite(Target.of(table));
+  }
+
+  private boolean isHive4() throws IOException {
+    return metastore().features().suffixes();
+  }
+
+  private boolean staysOnRecord(TxnId aborted) throws Exception {
+    keepHouse();
+    return metastore().transactions().snapshot().isAborted(aborted);
+  }
+
+  private static Target partition(TableName table, int value) {
+    return new Target(table, Optional.of("p=" + value));
+  }
+
+  /** Takes an entry through its whole life, and lets the metastore forget up to a write id. */
+  private void clean(Target target, long upTo) throws IOException {
+    CompactionQueue queue = metastore().queue();
+    queue.submit(new Request(target, RequestType.MINOR, Optional.empty(), Map.of()), "test");
+    Claim claim = queue.claim("worker", Optional.empty()).orElseThrow();
+    TxnId txn = metastore().transactions().openCompaction("worker");
+    queue.recordStart(claim, txn, new WriteId(upTo));
+    queue.markCompacted(claim, List.of());
+    metastore().transactions().commit(txn);
+    queue.markCleaned(claim, Optional.of(new WriteId(upTo)));
+  }
 
   private WriteIds writeIds(TableName table) throws IOException {
     return metastore().transactions().writeIds(table, metastore().transactions().snapshot());
@@ -66,7 +101,7 @@ public interface MetastoreContract {
     assertThat(metastore().transactions().lockedTables()).containsEntry(txns[1], Set.of(table));
 
     Txns before = metastore().transactions().snapshot();
-    commitWrite(txns[1]);
+    client().commit(txns[1]);
 
     assertThat(writeIds(table)).isEqualTo(WriteIds.parse("d.t:4:4:4:1,3"));
     assertThat(metastore().transactions().writeIds(table, before).isCommitted(2)).isFalse();
@@ -100,7 +135,7 @@ public interface MetastoreContract {
   @Test
   default void aCommitNamesTheLastTransactionThatMayReadTheOldFiles() throws Exception {
     TableName table = newTable();
-    commitWrite(beginWrite(table));
+    client().commit(beginWrite(table));
     Claim claim = claim(table);
     Transactions transactions = metastore().transactions();
     TxnId txn = transactions.openCompaction("worker");
@@ -109,7 +144,7 @@ public interface MetastoreContract {
     metastore().queue().markCompacted(claim, List.of());
     assertThat(metastore().queue().submit(request(table), "test")).isEmpty();
     // With suffixes, the output stays hidden until the commit.
-    if (metastore().features().suffixes()) {
+    if (isHive4()) {
       assertThat(metastore().queue().find(claim.id()).orElseThrow().commit()).isEmpty();
       later = beginWrite(table);
     }
@@ -129,7 +164,7 @@ public interface MetastoreContract {
   @Test
   default void cleaningForgetsAbortsUpToItsBoundOnly() throws Exception {
     TableName table = newTable();
-    commitWrite(beginWrite(table));
+    client().commit(beginWrite(table));
     TxnId[] writes = {beginWrite(table), beginWrite(table)};
     Transactions transactions = metastore().transactions();
     transactions.abort(writes[0]);
@@ -143,13 +178,156 @@ public interface MetastoreContract {
     metastore().queue().forgetAborts(claim, new WriteId(2));
     metastore().queue().markCleaned(claim, Optional.empty());
 
-    awaitForgotten(writes[0]);
-
+    assertThat(staysOnRecord(writes[0])).isFalse();
     assertThat(transactions.snapshot().isAborted(writes[1])).isTrue();
-    if (metastore().features().suffixes()) {
-      assertThat(transactions.snapshot().isAborted(compaction)).isTrue();
-    }
+    assertThat(transactions.snapshot().isAborted(compaction)).isEqualTo(isHive4());
     assertThat(writeIds(table).isCommitted(2)).isTrue();
+  }
+
+  @Test
+  default void aDynamicWriteIsOnRecordOnlyForThePartitionsThatItHasMoved() throws Exception {
+    TableName table = newPartitionedTable();
+    TxnId txn = client().open();
+    long id = client().takeWriteId(txn, table);
+    client().lockForDynamicWrite(txn, table);
+    client().moved(txn, table, List.of("p=1"));
+    metastore().transactions().abort(txn);
+
+    clean(partition(table, 2), id);
+    assertThat(staysOnRecord(txn)).isTrue();
+
+    // On 3.1 we forget nothing for a partition.
+    clean(partition(table, 1), id);
+    assertThat(staysOnRecord(txn)).isEqualTo(!isHive4());
+  }
+
+  @Test
+  default void cleaningWithoutAPartitionForgetsTheAbortsOfAll() throws Exception {
+    TableName table = newPartitionedTable();
+    TxnId named = client().beginWrite(partition(table, 2));
+    TxnId unmoved = client().open();
+    long id = client().takeWriteId(unmoved, table);
+    client().lockForDynamicWrite(unmoved, table);
+    metastore().transactions().abort(named);
+    metastore().transactions().abort(unmoved);
+    clean(partition(table, 1), id);
+    assertThat(List.of(staysOnRecord(named), staysOnRecord(unmoved))).containsOnly(true);
+
+    clean(Target.of(table), id);
+
+    assertThat(List.of(staysOnRecord(named), staysOnRecord(unmoved))).containsOnly(false);
+  }
+
+  @Test
+  default void aWriteThatTakesANewIdStaysOnRecordUnderItsOldOne() throws Exception {
+    TableName table = newTable();
+    client().commit(beginWrite(table));
+    TxnId txn = beginWrite(table);
+
+    // HMS 3.1 does not know the request, and repeats the id.
+    long id = client().takeWriteIdAgain(txn, table);
+    assertThat(id).isEqualTo(isHive4() ? 3 : 2);
+    assertThat(writeIds(table)).isEqualTo(new WriteIds(id, IdSet.of(List.of(id)), IdSet.EMPTY));
+
+    metastore().transactions().abort(txn);
+    clean(Target.of(table), 1);
+    assertThat(staysOnRecord(txn)).isTrue();
+    clean(Target.of(table), 2);
+    assertThat(staysOnRecord(txn)).isFalse();
+  }
+
+  @Test
+  default void hive4NeverForgetsAWriteThatLockedBeforeItHadAnId() throws Exception {
+    TableName table = newTable();
+    TxnId txn = client().open();
+    client().lockForWrite(txn, Target.of(table));
+    long id = client().takeWriteId(txn, table);
+    metastore().transactions().abort(txn);
+
+    clean(Target.of(table), id);
+
+    assertThat(staysOnRecord(txn)).isEqualTo(isHive4());
+  }
+
+  @Test
+  default void hivesRequestToItsOwnCleanerIsReadyThoughNoWorkerStartedIt() throws Exception {
+    assumeTrue(isHive4(), "HMS 3.1 has no such call");
+    TableName table = newPartitionedTable();
+    TxnId txn = client().beginWrite(partition(table, 1));
+
+    client().requestCleanup(txn, partition(table, 1));
+    client().commit(txn);
+
+    QueueEntry entry = metastore().queue().of(table).get(0);
+    assertThat(entry.kind()).isEqualTo(QueueEntry.Kind.CLEANUP_REQUEST);
+    assertThat(entry.state()).isEqualTo(State.READY_FOR_CLEANING);
+    assertThat(entry.target()).isEqualTo(partition(table, 1));
+    assertThat(entry.txn()).contains(txn);
+    assertThat(entry.highestWriteId()).isEqualTo(new WriteId(1));
+    assertThat(entry.commit()).isEmpty();
+    assertThat(entry.claimedByUs()).isFalse();
+    assertThat(metastore().queue().claim("worker", Optional.empty())).isEmpty();
+  }
+
+  @Test
+  default void itsTimeIsThatOfItsStamps() throws Exception {
+    TableName table = newTable();
+    Instant before = metastore().now();
+    TxnId txn = beginWrite(table);
+    Claim claim = claim(table);
+    Instant after = metastore().now();
+
+    Stream<Instant> stamps =
+        Stream.concat(
+            metastore().transactions().list().stream()
+                .filter(open -> open.id().equals(txn))
+                .map(Transaction::started),
+            metastore().queue().find(claim.id()).orElseThrow().times().started().stream());
+    // Some databases stamp in whole seconds.
+    assertThat(stamps)
+        .hasSize(2)
+        .allSatisfy(
+            stamp -> assertThat(stamp).isBetween(before.minusSeconds(2), after.plusSeconds(2)));
+  }
+
+  @Test
+  default void hive3sHorizonIsBelowAllThatAnOpenSnapshotHasMissed() throws Exception {
+    TableName table = newTable();
+    Claim claim = claim(table);
+    TxnId missed = beginWrite(table);
+    TxnId reader = client().open();
+    metastore()
+        .queue()
+        .recordStart(claim, metastore().transactions().openCompaction("worker"), new WriteId(0));
+    client().commit(missed);
+
+    assertThat(metastore().horizon())
+        .isEqualTo(isHive4() ? Optional.empty() : Optional.of(new TxnId(missed.value() - 1)));
+
+    client().commit(reader);
+    assertThat(metastore().horizon()).as("with only a compaction open").isEmpty();
+  }
+
+  @Test
+  default void onlyHive3FencesOffAnotherWorkerAndKeepsTheOutputs() throws Exception {
+    Claim claim = claim(newTable());
+    CompactionQueue queue = metastore().queue();
+    Claim stale = new Claim(claim.id(), claim.request(), Optional.of("other"));
+    List<DirectoryName> outputs = List.of(DirectoryName.parse("base_0000001").orElseThrow());
+
+    if (isHive4()) {
+      queue.markCompacted(stale, outputs);
+    } else {
+      assertThatThrownBy(() -> queue.markCompacted(stale, outputs))
+          .isInstanceOf(MetastoreException.class);
+      queue.markCleaned(claim, Optional.empty());
+      queue.markCompacted(claim, outputs);
+    }
+
+    QueueEntry entry = queue.find(claim.id()).orElseThrow();
+    assertThat(entry.state()).isEqualTo(State.READY_FOR_CLEANING);
+    assertThat(entry.commit().map(QueueEntry.Commit::outputs))
+        .isEqualTo(isHive4() ? Optional.empty() : Optional.of(outputs));
   }
 
   @Test

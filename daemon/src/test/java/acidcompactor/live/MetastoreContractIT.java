@@ -1,9 +1,9 @@
 package acidcompactor.live;
 
+import acidcompactor.fake.HiveClient;
 import acidcompactor.fake.MetastoreContract;
 import acidcompactor.metastore.Metastore;
 import acidcompactor.metastore.TableName;
-import acidcompactor.model.TxnId;
 import java.io.IOException;
 
 class MetastoreContractIT extends LiveHive implements MetastoreContract {
@@ -19,16 +19,19 @@ class MetastoreContractIT extends LiveHive implements MetastoreContract {
   }
 
   @Override
-  public TxnId beginWrite(TableName table) throws Exception {
-    try (RawMetastore hms = new RawMetastore(sandbox)) {
-      return hms.beginWrite(table);
-    }
+  public TableName newPartitionedTable() throws Exception {
+    hive("create table t (id int) partitioned by (p int)" + ACID);
+    new ThriftHiveClient(sandbox).addPartitions(t, "p=1", "p=2");
+    return t;
   }
 
   @Override
-  public void commitWrite(TxnId txn) throws Exception {
-    try (RawMetastore hms = new RawMetastore(sandbox)) {
-      hms.commit(txn);
-    }
+  public HiveClient client() {
+    return new ThriftHiveClient(sandbox);
+  }
+
+  @Override
+  public void keepHouse() throws Exception {
+    awaitHousekeeping();
   }
 }

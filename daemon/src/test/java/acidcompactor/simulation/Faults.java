@@ -1,6 +1,8 @@
 package acidcompactor.simulation;
 
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.function.Supplier;
 
@@ -15,7 +17,9 @@ final class Faults {
     /** It takes effect, and then reports a failure. */
     LOST_REPLY,
     /** The process sleeps through every time-out, and then carries on. */
-    PAUSE
+    PAUSE,
+    /** The same, but it dies within a few steps, before it can undo what it did on waking. */
+    PAUSE_AND_CRASH
   }
 
   /** Unwinds a dead process. Every step that it tries on the way fails too. */
@@ -30,10 +34,11 @@ final class Faults {
   private final Kind kind;
   private final int target;
   private final Meanwhile pause;
-  private int steps;
+  private final List<String> steps = new ArrayList<>();
   private boolean armed = true;
   private boolean dead;
   private String struck = "";
+  private String diedAt = "";
 
   Faults(Kind kind, int target, Meanwhile pause) {
     this.kind = kind;
@@ -44,22 +49,42 @@ final class Faults {
   /** Takes one step. */
   Object around(String name, Callable<Object> step, Supplier<IOException> failure)
       throws Exception {
-    if (armed && !dead && steps++ == target) {
+    boolean counts = armed && !dead;
+    if (counts) {
+      steps.add(name);
+    }
+    if (counts && steps.size() - 1 == target) {
       struck = name;
       switch (kind) {
         case CRASH -> dead = true;
         case ERROR -> throw failure.get();
-        case PAUSE -> pause.run();
+        case PAUSE, PAUSE_AND_CRASH -> pause.run();
         case LOST_REPLY -> {
           step.call();
           throw failure.get();
         }
       }
     }
+    if (counts
+        && kind == Kind.PAUSE_AND_CRASH
+        && !struck.isEmpty()
+        && steps.size() == target + 2 + target % 3) {
+      dead = true;
+      diedAt = name;
+    }
     if (dead) {
       throw new Killed();
     }
     return step.call();
+  }
+
+  /** Whether the step that it spoilt, or at which the process died, was a delete. */
+  boolean struckADelete() {
+    return struck.startsWith("delete") || diedAt.startsWith("delete");
+  }
+
+  boolean diedOnWaking() {
+    return !diedAt.isEmpty();
   }
 
   void disarm() {
@@ -70,8 +95,13 @@ final class Faults {
     dead = false;
   }
 
-  int steps() {
+  List<String> steps() {
     return steps;
+  }
+
+  /** A step's name without the ids in it. */
+  static String sortOf(String step) {
+    return step.replaceAll("_?\\d.*", "");
   }
 
   @Override

@@ -18,6 +18,8 @@ import acidcompactor.storage.Location;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.IOException;
 import java.time.Clock;
+import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
@@ -36,16 +38,28 @@ final class SimulatedDaemon {
   private static final Metrics METRICS = new Metrics(new SimpleMeterRegistry());
   private static final AtomicInteger IDS = new AtomicInteger();
 
+  private final Metastore metastore;
   private final Recovery recovery;
   private final Initiator initiator;
   private final Worker worker;
   private final Cleaner cleaner;
 
-  SimulatedDaemon(Metastore metastore, FileSystem fs, Config config, Clock clock) {
+  static Services services(Metastore metastore, FileSystem fs, Config config, Clock clock) {
     Identity identity = new Identity("hive", "host", "p" + IDS.incrementAndGet(), "test");
-    Services services =
-        new Services(
-            metastore, path -> new Location(fs, path), config, clock, clock, METRICS, identity);
+    // The initiator compares the time of day with the files' real times, which no seed decides.
+    Clock beforeEveryFile = Clock.fixed(Instant.EPOCH, ZoneOffset.UTC);
+    return new Services(
+        metastore,
+        path -> new Location(fs, path),
+        config,
+        beforeEveryFile,
+        clock,
+        METRICS,
+        identity);
+  }
+
+  SimulatedDaemon(Services services) {
+    metastore = services.metastore();
     recovery = new Roles(services).recovery();
     initiator = new Roles(services).initiator();
     worker =
@@ -54,15 +68,23 @@ final class SimulatedDaemon {
     cleaner = new Roles(services).cleaner();
   }
 
-  /** One pass of each role. As in the daemon, a failure ends only its own pass. */
+  /**
+   * One pass of each role, and two of the worker. As in the daemon, a failure ends only its own
+   * pass.
+   */
   void cycle() {
     List<Callable<?>> passes =
         List.of(
+            () -> {
+              metastore.doChores();
+              return true;
+            },
             () -> {
               recovery.pass();
               return true;
             },
             initiator::pass,
+            worker::serveOne,
             worker::serveOne,
             cleaner::pass);
     for (Callable<?> pass : passes) {

@@ -1,5 +1,6 @@
 package acidcompactor.simulation;
 
+import acidcompactor.storage.ObjectStores;
 import acidcompactor.testing.FaultyFileSystem;
 import java.io.File;
 import java.io.IOException;
@@ -46,6 +47,9 @@ final class SimulatedDisk extends FilterFileSystem {
 
   @Override
   public boolean rename(Path source, Path target) throws IOException {
+    if (ObjectStores.hold(source.toString())) {
+      return super.rename(source, target);
+    }
     if (atomicRename) {
       return step(
           faults, "rename to " + target.getName(), () -> local(source).renameTo(local(target)));
