@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * Decides what may be removed from a table, and what its metastore may then forget.
@@ -53,8 +53,7 @@ public final class CleanupPlanner {
     if (disagreement.isPresent()) {
       return new CleanupPlan(List.of(), disagreement);
     }
-    List<Deletable> removals =
-        new ArrayList<>(abandonedStaging(seen.listing(), seen.now().txns(), scope.quarantined()));
+    List<Deletable> removals = new ArrayList<>(abandonedStaging(seen.listing(), seen.now().txns()));
     for (Replacement replacement : scope.replaced().map(Replacement::in).orElse(List.of())) {
       for (DataFile file : replacement.originals()) {
         removals.add(
@@ -79,17 +78,24 @@ public final class CleanupPlanner {
                 aborted.toString(), Deletable.Kind.ABORTED_DIRECTORY, "its transaction aborted"));
       }
     }
+    // Marks go last, as each vouches for what its worker wrote.
+    ended(seen.listing(), seen.now().txns())
+        .filter(name -> name.markedAt().isPresent() && !scope.quarantined().contains(name))
+        .forEach(name -> removals.add(staging(name, "its quarantine has ended")));
     return new CleanupPlan(List.copyOf(removals), Optional.empty());
   }
 
-  /** The work directories whose transactions have ended, but for marks that are in quarantine. */
-  public static List<Deletable> abandonedStaging(
-      Listing listing, Txns txns, Set<StagingName> quarantined) {
-    return listing.staging().stream()
-        .filter(name -> name.txn().filter(txn -> !txns.isOpen(txn)).isPresent())
-        .filter(name -> name.markedAt().isEmpty() || !quarantined.contains(name))
+  /** The work directories whose transactions have ended, other than marks. */
+  public static List<Deletable> abandonedStaging(Listing listing, Txns txns) {
+    return ended(listing, txns)
+        .filter(name -> name.markedAt().isEmpty())
         .map(name -> staging(name, "its transaction has ended"))
         .toList();
+  }
+
+  private static Stream<StagingName> ended(Listing listing, Txns txns) {
+    return listing.staging().stream()
+        .filter(name -> name.txn().filter(txn -> !txns.isOpen(txn)).isPresent());
   }
 
   /** The work directories that earlier runs without a metastore have left, and never published. */

@@ -64,9 +64,10 @@ record RowCounts(Observation seen) {
 
   /** Whether other directories have as many events as an output that is to go. */
   boolean holdAllOf(AcidDirectory output, List<DataFile> others) {
-    return canCount(output.files()) && canCount(others)
-        ? total(others) >= total(output.files())
-        : DataFile.totalLength(others) > 0 || output.bytes() == 0;
+    if (canCount(output.files()) && canCount(others)) {
+      return total(others) >= total(output.files());
+    }
+    return DataFile.totalLength(others) > 0 || output.bytes() == 0;
   }
 
   /** A minor compaction may drop a row that its own write has deleted. */

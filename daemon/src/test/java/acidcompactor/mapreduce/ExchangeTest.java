@@ -67,9 +67,10 @@ class ExchangeTest {
     Compacted expected = publish(here, Optional.empty());
 
     // The job verifies fully, so its rows are those of its inputs.
+    Job there = job(fixture, type, "there");
     Compacted actual =
         publish(
-            job(fixture, type, "there"),
+            there,
             Optional.of(
                 (job, staging, progress) -> {
                   int tasks = Exchange.handOut(job, 1, staging);
@@ -80,6 +81,11 @@ class ExchangeTest {
                 }));
 
     assertThat(actual).isEqualTo(expected);
+    // The receipt has the checksums of the attempts that counted.
+    assertThat(
+            Tables.open(Path.of(there.partition().toString()), fixture.format(), fixture.writeIds())
+                .clean(false))
+        .isNotEmpty();
   }
 
   @Test

@@ -38,7 +38,6 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.Set;
 import java.util.function.Predicate;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -135,9 +134,7 @@ final class Attempt {
     Observation seen =
         directory.observe(Optional.of(plan.selection()), plan.inputs().directories(), txn);
     Inspector.requireNone(CleanupPlanner.disagreement(seen), location);
-    for (Deletable leftover :
-        CleanupPlanner.abandonedStaging(
-            listing, directory.now().txns(), Set.copyOf(listing.staging()))) {
+    for (Deletable leftover : CleanupPlanner.abandonedStaging(listing, directory.now().txns())) {
       new Deleter(location, false).delete(leftover);
     }
     LOG.info("Planned a {} request. {}", type, plan.explanation());
