@@ -8,6 +8,7 @@ import acidcompactor.fake.Intercepted;
 import acidcompactor.metastore.Metastore;
 import acidcompactor.metastore.MetastoreException;
 import acidcompactor.metastore.TableName;
+import acidcompactor.metastore.Target;
 import acidcompactor.model.TxnId;
 import acidcompactor.model.WriteId;
 import acidcompactor.service.Role;
@@ -76,9 +77,9 @@ class ForgettingIT extends LiveHive {
       hive("create table other (id int)" + ACID);
       hms.abort(hms.beginWrite(new TableName(database, "other")));
       insert = hms.beginWrite(t);
-      long writeId = hms.takeWriteId(insert, u, false);
-      hms.lockForWrite(insert, u);
-      hms.moveIntoNoPartition(insert, u, writeId);
+      long writeId = hms.takeWriteId(insert, u);
+      hms.lockForWrite(insert, Target.of(u));
+      hms.moved(insert, u, List.of());
       writeEvents("../u/p=1/delta_0000002_0000002_0001", writeId);
       hms.abort(insert);
       hms.abort(hms.beginWrite(new TableName(database, "other")));
@@ -103,7 +104,7 @@ class ForgettingIT extends LiveHive {
     createTableOfTwoWrites();
     try (RawMetastore hms = new RawMetastore(sandbox)) {
       TxnId overwrite = hms.beginWrite(t);
-      assertThat(hms.takeWriteId(overwrite, t, true)).isEqualTo(4);
+      assertThat(hms.takeWriteIdAgain(overwrite, t)).isEqualTo(4);
       compact("major");
       writeEvents("base_0000004", 4);
       hms.abort(overwrite);
@@ -124,7 +125,7 @@ class ForgettingIT extends LiveHive {
     try (RawMetastore hms = new RawMetastore(sandbox)) {
       hms.setPartitionProperty(t, "p=2", "no_cleanup", "true");
       TxnId write = hms.beginWrite(t);
-      assertThat(hms.takeWriteId(write, t, true)).isEqualTo(3);
+      assertThat(hms.takeWriteIdAgain(write, t)).isEqualTo(3);
       writeEvents("p=2/delta_0000003_0000003_0000", 3);
       hms.abort(write);
     }
@@ -191,8 +192,8 @@ class ForgettingIT extends LiveHive {
     createTableOfTwoWrites();
     try (RawMetastore hms = new RawMetastore(sandbox)) {
       TxnId txn = hms.open();
-      hms.lockForWrite(txn, t);
-      writeEvents("delta_0000003_0000003_0000", hms.takeWriteId(txn, t, false));
+      hms.lockForWrite(txn, Target.of(t));
+      writeEvents("delta_0000003_0000003_0000", hms.takeWriteId(txn, t));
       hms.abort(txn);
     }
 

@@ -5,8 +5,22 @@ import acidcompactor.fake.MetastoreContract;
 import acidcompactor.metastore.Metastore;
 import acidcompactor.metastore.TableName;
 import java.io.IOException;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 
 class MetastoreContractIT extends LiveHive implements MetastoreContract {
+  private RawMetastore client;
+
+  @BeforeEach
+  void connectAsAnotherClient() throws Exception {
+    client = new RawMetastore(sandbox);
+  }
+
+  @AfterEach
+  void disconnect() {
+    client.close();
+  }
+
   @Override
   public Metastore metastore() {
     return metastore;
@@ -21,13 +35,13 @@ class MetastoreContractIT extends LiveHive implements MetastoreContract {
   @Override
   public TableName newPartitionedTable() throws Exception {
     hive("create table t (id int) partitioned by (p int)" + ACID);
-    new ThriftHiveClient(sandbox).addPartitions(t, "p=1", "p=2");
+    client.addPartitions(t, "p=1", "p=2");
     return t;
   }
 
   @Override
   public HiveClient client() {
-    return new ThriftHiveClient(sandbox);
+    return client;
   }
 
   @Override

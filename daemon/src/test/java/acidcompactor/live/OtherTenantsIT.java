@@ -2,6 +2,7 @@ package acidcompactor.live;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import acidcompactor.metastore.Target;
 import acidcompactor.model.TxnId;
 import acidcompactor.service.Role;
 import java.time.Duration;
@@ -65,7 +66,7 @@ class OtherTenantsIT extends LiveHive {
     createSmallTable();
     try (RawMetastore hms = new RawMetastore(sandbox)) {
       TxnId txn = hms.beginWrite(t);
-      hms.requestCleanup(t, txn);
+      hms.requestCleanup(txn, Target.of(t));
       hms.abort(txn);
     }
 

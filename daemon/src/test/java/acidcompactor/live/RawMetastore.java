@@ -1,8 +1,11 @@
 package acidcompactor.live;
 
+import acidcompactor.fake.HiveClient;
 import acidcompactor.metastore.TableName;
+import acidcompactor.metastore.Target;
 import acidcompactor.model.TxnId;
 import acidcompactor.sandbox.Sandbox;
+import java.io.IOException;
 import java.net.URI;
 import java.util.List;
 import org.apache.hadoop.hive.metastore.api.AbortTxnRequest;
@@ -25,98 +28,153 @@ import org.apache.thrift.protocol.TBinaryProtocol;
 import org.apache.thrift.transport.TSocket;
 
 /** The calls that other clients make, and that the product never does. */
-final class RawMetastore implements AutoCloseable {
+final class RawMetastore implements HiveClient, AutoCloseable {
   private final TSocket socket;
-  private final Client client;
+  private final Client connection;
+
+  private interface Call<T> {
+    T on(Client client) throws TException;
+  }
 
   RawMetastore(Sandbox sandbox) throws TException {
     URI uri = URI.create(sandbox.metastoreUri());
     socket = new TSocket(uri.getHost(), uri.getPort());
     socket.open();
-    client = new Client(new TBinaryProtocol(socket));
+    connection = new Client(new TBinaryProtocol(socket));
   }
 
-  TxnId open() throws TException {
-    return new TxnId(
-        client.open_txns(new OpenTxnRequest(1, "ingest", "edge-host")).getTxn_ids().get(0));
+  private <T> T call(Call<T> call) throws IOException {
+    try {
+      return call.on(connection);
+    } catch (TException e) {
+      throw new IOException(e);
+    }
   }
 
-  /** Opens a transaction that has the table's next write id. */
-  TxnId beginWrite(TableName table) throws TException {
-    TxnId txn = open();
-    takeWriteId(txn, table, false);
-    lockForWrite(txn, table);
-    return txn;
+  TxnId beginWrite(TableName table) throws IOException {
+    return beginWrite(Target.of(table));
   }
 
-  /** With {@code again}, it gives up the id that it has, as a statement that is recompiled does. */
-  long takeWriteId(TxnId txn, TableName table, boolean again) throws TException {
+  /** Unlike {@code ALTER TABLE} on Hive 4, this takes no write id. */
+  void addPartitions(TableName table, String... names) throws IOException {
+    for (String name : names) {
+      call(client -> client.append_partition_by_name(table.database(), table.table(), name));
+    }
+  }
+
+  @Override
+  public TxnId open() throws IOException {
+    OpenTxnRequest request = new OpenTxnRequest(1, "ingest", "edge-host");
+    return new TxnId(call(client -> client.open_txns(request)).getTxn_ids().get(0));
+  }
+
+  @Override
+  public long takeWriteId(TxnId txn, TableName table) throws IOException {
+    return allocate(txn, table, false);
+  }
+
+  @Override
+  public long takeWriteIdAgain(TxnId txn, TableName table) throws IOException {
+    return allocate(txn, table, true);
+  }
+
+  private long allocate(TxnId txn, TableName table, boolean again) throws IOException {
     AllocateTableWriteIdsRequest request =
         new AllocateTableWriteIdsRequest(table.database(), table.table());
     request.setTxnIds(List.of(txn.value()));
     request.setReallocate(again);
-    return client.allocate_table_write_ids(request).getTxnToWriteIds().get(0).getWriteId();
+    return call(client -> client.allocate_table_write_ids(request))
+        .getTxnToWriteIds()
+        .get(0)
+        .getWriteId();
   }
 
-  void lockForWrite(TxnId txn, TableName table) throws TException {
+  @Override
+  public void lockForWrite(TxnId txn, Target target) throws IOException {
+    lock(txn, target, false);
+  }
+
+  @Override
+  public void lockForDynamicWrite(TxnId txn, TableName table) throws IOException {
+    lock(txn, Target.of(table), true);
+  }
+
+  private void lock(TxnId txn, Target target, boolean dynamic) throws IOException {
     LockComponent component =
-        new LockComponent(LockType.SHARED_READ, LockLevel.TABLE, table.database());
-    component.setTablename(table.table());
+        new LockComponent(
+            LockType.SHARED_READ,
+            target.partition().isPresent() ? LockLevel.PARTITION : LockLevel.TABLE,
+            target.table().database());
+    component.setTablename(target.table().table());
+    target.partition().ifPresent(component::setPartitionname);
     component.setOperationType(DataOperationType.INSERT);
     component.setIsTransactional(true);
-    LockRequest lock = new LockRequest(List.of(component), "ingest", "edge-host");
-    lock.setTxnid(txn.value());
-    client.lock(lock);
+    component.setIsDynamicPartitionWrite(dynamic);
+    LockRequest request = new LockRequest(List.of(component), "ingest", "edge-host");
+    request.setTxnid(txn.value());
+    call(client -> client.lock(request));
+  }
+
+  @Override
+  public void moved(TxnId txn, TableName table, List<String> partitions) throws IOException {
+    AddDynamicPartitions request =
+        new AddDynamicPartitions(
+            txn.value(), takeWriteId(txn, table), table.database(), table.table(), partitions);
+    request.setOperationType(DataOperationType.INSERT);
+    call(
+        client -> {
+          client.add_dynamic_partitions(request);
+          return true;
+        });
+  }
+
+  @Override
+  public void requestCleanup(TxnId txn, Target target) throws IOException {
+    TableName table = target.table();
+    CompactionRequest request =
+        new CompactionRequest(table.database(), table.table(), CompactionType.MAJOR);
+    target.partition().ifPresent(request::setPartitionname);
+    long writeId = takeWriteId(txn, table);
+    call(client -> client.submit_for_cleanup(request, writeId, txn.value()));
+  }
+
+  @Override
+  public void commit(TxnId txn) throws IOException {
+    call(
+        client -> {
+          client.commit_txn(new CommitTxnRequest(txn.value()));
+          return true;
+        });
   }
 
   /** Queues a request of any of Hive's types, and claims it as one of Hive's workers does. */
   CompactionInfoStruct startAsHivesWorker(TableName table, String type) throws TException {
-    client.compact2(
+    connection.compact2(
         new CompactionRequest(table.database(), table.table(), CompactionType.valueOf(type)));
     FindNextCompactRequest request = new FindNextCompactRequest();
     request.setWorkerId("hs2-host-17");
     request.setWorkerVersion("4.1.0");
-    return client.find_next_compact2(request).getCi();
+    return connection.find_next_compact2(request).getCi();
   }
 
   void recordTxn(CompactionInfoStruct entry, TxnId txn) throws TException {
-    client.update_compactor_state(entry, txn.value());
+    connection.update_compactor_state(entry, txn.value());
   }
 
   void setPartitionProperty(TableName table, String name, String key, String value)
       throws TException {
-    var partition = client.get_partition_by_name(table.database(), table.table(), name);
+    var partition = connection.get_partition_by_name(table.database(), table.table(), name);
     partition.putToParameters(key, value);
-    client.alter_partition(table.database(), table.table(), partition);
-  }
-
-  /** What Hive tells the metastore after a branch of a statement that had no rows. */
-  void moveIntoNoPartition(TxnId txn, TableName table, long writeId) throws TException {
-    AddDynamicPartitions move =
-        new AddDynamicPartitions(txn.value(), writeId, table.database(), table.table(), List.of());
-    move.setOperationType(DataOperationType.INSERT);
-    client.add_dynamic_partitions(move);
-  }
-
-  /** What Hive queues after a failed CTAS. */
-  void requestCleanup(TableName table, TxnId txn) throws TException {
-    CompactionRequest request =
-        new CompactionRequest(table.database(), table.table(), CompactionType.MAJOR);
-    request.putToProperties("location", "file:/nowhere");
-    client.submit_for_cleanup(request, 1, txn.value());
-  }
-
-  void commit(TxnId txn) throws TException {
-    client.commit_txn(new CommitTxnRequest(txn.value()));
+    connection.alter_partition(table.database(), table.table(), partition);
   }
 
   /** Takes no lock, as a client of the metastore need not. */
   void drop(TableName table) throws TException {
-    client.drop_table(table.database(), table.table(), true);
+    connection.drop_table(table.database(), table.table(), true);
   }
 
   void abort(TxnId txn) throws TException {
-    client.abort_txn(new AbortTxnRequest(txn.value()));
+    connection.abort_txn(new AbortTxnRequest(txn.value()));
   }
 
   @Override
