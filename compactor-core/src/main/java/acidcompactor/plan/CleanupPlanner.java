@@ -6,6 +6,7 @@ import acidcompactor.model.DirectoryName;
 import acidcompactor.model.Listing;
 import acidcompactor.model.Snapshot;
 import acidcompactor.model.StagingName;
+import acidcompactor.model.TableKind;
 import acidcompactor.model.TxnId;
 import acidcompactor.model.Txns;
 import acidcompactor.model.WriteId;
@@ -13,10 +14,12 @@ import acidcompactor.model.WriteIds;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -30,14 +33,6 @@ import java.util.stream.Stream;
  * them, whatever their ids, have been removed from every directory of the table.
  */
 public final class CleanupPlanner {
-  // What is left at any moment must still pass the proof: an older file goes before the one that
-  // replaced it, and deletes go after the rows that they cancel.
-  private static final Comparator<AcidDirectory> ORDER_OF_REMOVAL =
-      Comparator.comparing(AcidDirectory::holdsDeletes)
-          .thenComparingLong(d -> d.name().high())
-          .thenComparing(d -> d.name().low(), Comparator.reverseOrder())
-          .thenComparing(AcidDirectory::compacted);
-
   private CleanupPlanner() {}
 
   /** Why a directory must be neither compacted nor cleaned, if it must not. */
@@ -54,19 +49,7 @@ public final class CleanupPlanner {
       return new CleanupPlan(List.of(), disagreement);
     }
     List<Deletable> removals = new ArrayList<>(abandonedStaging(seen.listing(), seen.now().txns()));
-    for (Replacement replacement : scope.replaced().map(Replacement::in).orElse(List.of())) {
-      for (DataFile file : replacement.originals()) {
-        removals.add(
-            new Deletable(file.path(), Deletable.Kind.OBSOLETE_ORIGINAL, replacement.outputs()));
-      }
-      replacement.hidden().stream()
-          .sorted(ORDER_OF_REMOVAL)
-          .map(
-              d ->
-                  new Deletable(
-                      d.toString(), Deletable.Kind.OBSOLETE_DIRECTORY, replacement.outputs()))
-          .forEach(removals::add);
-    }
+    scope.replaced().ifPresent(view -> removals.addAll(replaced(view, seen.kind())));
     for (AcidDirectory aborted : seen.selection().aborted()) {
       if (aborted
           .name()
@@ -83,6 +66,36 @@ public final class CleanupPlanner {
         .filter(name -> name.markedAt().isPresent() && !scope.quarantined().contains(name))
         .forEach(name -> removals.add(staging(name, "its quarantine has ended")));
     return new CleanupPlan(List.copyOf(removals), Optional.empty());
+  }
+
+  private static List<Deletable> replaced(Selection view, TableKind kind) {
+    List<Deletable> removals = new ArrayList<>();
+    for (Replacement replacement : Replacement.in(view)) {
+      List<AcidDirectory> outputs = replacement.outputs();
+      for (DataFile file : replacement.originals()) {
+        removals.add(new Deletable(file.path(), Deletable.Kind.OBSOLETE_ORIGINAL, outputs));
+      }
+      for (AcidDirectory hidden : inOrderOfRemoval(replacement, view.snapshot(), kind)) {
+        removals.add(new Deletable(hidden.toString(), Deletable.Kind.OBSOLETE_DIRECTORY, outputs));
+      }
+    }
+    return removals;
+  }
+
+  /**
+   * What is left after a crash must still pass the proof. So a directory goes before the one that
+   * replaced it, and deletes go after the rows that they cancel.
+   */
+  private static Set<AcidDirectory> inOrderOfRemoval(
+      Replacement replacement, Snapshot snapshot, TableKind kind) {
+    Set<AcidDirectory> order = new LinkedHashSet<>();
+    for (Replacement earlier : replacement.earlier(snapshot, kind)) {
+      order.addAll(inOrderOfRemoval(earlier, snapshot, kind));
+    }
+    replacement.hidden().stream()
+        .sorted(Comparator.comparing(AcidDirectory::holdsDeletes))
+        .forEach(order::add);
+    return order;
   }
 
   /** The work directories whose transactions have ended, other than marks. */

@@ -24,12 +24,17 @@ import org.jspecify.annotations.Nullable;
  * that is restored from a backup issues again the ids that old directories carry.
  */
 final class Proof {
+  private static final String SEE_DOCS =
+      "For the way out, see \"When files and metastore disagree\" in docs/operations.md.";
   private static final String FOREIGN_REMEDY =
       "The metastore may have been restored from a backup, or files copied in. Stop writing to the"
-          + " table, and see \"When files and metastore disagree\" in docs/operations.md.";
+          + " table. "
+          + SEE_DOCS;
 
   /** Hive's own limit, after which it takes a request from its worker. */
   private static final Duration LONGEST_COMPACTION = Duration.ofDays(1);
+
+  private static final Duration LONGEST_RACING_WRITE = Duration.ofHours(1);
 
   private final Observation seen;
   private final Evidence evidence;
@@ -51,10 +56,14 @@ final class Proof {
   }
 
   Optional<Disagreement> ofReplacements(Selection selection) {
+    return ofEach(Replacement.in(selection), selection.snapshot());
+  }
+
+  private Optional<Disagreement> ofEach(List<Replacement> replacements, Snapshot snapshot) {
     return first(
-        Replacement.in(selection),
+        replacements,
         replacement ->
-            of(replacement, selection.snapshot())
+            of(replacement, snapshot)
                 .or(() -> first(replacement.twins(), twin -> ofTwin(twin, replacement))));
   }
 
@@ -143,13 +152,15 @@ final class Proof {
     }
     return damagedPart(replacement)
         .or(() -> first(replacement.settledFiles(), file -> laterInput(file, replacement)))
-        .or(
-            () ->
-                replacement.isOverwrite()
-                    ? Optional.empty()
-                    : counts
-                        .shortfall(replacement, snapshot)
-                        .map(what -> incomplete(replacement, replacement.output() + " " + what)));
+        .or(() -> replacement.isOverwrite() ? Optional.empty() : lostRows(replacement, snapshot));
+  }
+
+  /** Unlike our worker, Hive's merges an input without asking whether that is whole. */
+  private Optional<Disagreement> lostRows(Replacement replacement, Snapshot snapshot) {
+    return counts
+        .shortfall(replacement, snapshot)
+        .map(what -> incomplete(replacement, replacement.output() + " " + what))
+        .or(() -> ofEach(replacement.earlier(snapshot, seen.kind()), snapshot));
   }
 
   /** Neither of two compactions that overlapped has seen the other, but they merged the same. */
@@ -236,8 +247,18 @@ final class Proof {
 
   private Optional<Disagreement> laterInput(DataFile file, Replacement replacement) {
     return replacement.outputs().stream().allMatch(output -> isNewer(file, output))
+            && !mayHaveRaced(file, replacement)
         ? foreign(replacement.output() + " hides " + file.path() + ", which was written after it")
         : Optional.empty();
+  }
+
+  /** An insert that took its id before an overwrite may write after it, and is hidden by right. */
+  private static boolean mayHaveRaced(DataFile file, Replacement replacement) {
+    AcidDirectory base = replacement.output();
+    return replacement.isOverwrite()
+        && file.modified() - base.modified() < LONGEST_RACING_WRITE.toMillis()
+        && replacement.hidden().stream()
+            .anyMatch(d -> d.name().high() < base.name().high() && d.files().contains(file));
   }
 
   /** Without a metastore no id is issued twice, and the directory is most often a copy. */
@@ -250,9 +271,10 @@ final class Proof {
   private static Disagreement incomplete(Replacement replacement, String problem) {
     return new Disagreement(
         problem,
-        "Restore that from a backup or the trash. If you cannot, see \"When files and metastore"
-            + " disagree\" in docs/operations.md."
-            + (replacement.hidesNothing() ? "" : " What it hides has been kept."));
+        (replacement.hidesNothing()
+                ? "Restore what is missing from a backup or the trash. "
+                : "The older files have been kept. ")
+            + SEE_DOCS);
   }
 
   private static Optional<Disagreement> foreign(String problem) {

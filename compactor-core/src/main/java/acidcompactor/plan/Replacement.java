@@ -97,9 +97,17 @@ public record Replacement(
 
   /** What a reader would read of the hidden files, were the outputs not there. */
   public Inputs inputs(Snapshot snapshot, TableKind kind) {
-    Selection before =
-        DirectorySelector.select(new Listing(hidden, List.of(), List.of()), snapshot, kind);
+    Selection before = before(snapshot, kind);
     return new Inputs(
         before.base(), before.base().isEmpty() ? originals : List.of(), before.deltas());
+  }
+
+  /** The earlier compactions among its inputs that have not been cleaned up after. */
+  public List<Replacement> earlier(Snapshot snapshot, TableKind kind) {
+    return in(before(snapshot, kind)).stream().filter(inner -> !inner.hidesNothing()).toList();
+  }
+
+  private Selection before(Snapshot snapshot, TableKind kind) {
+    return DirectorySelector.select(new Listing(hidden, originals, List.of()), snapshot, kind);
   }
 }

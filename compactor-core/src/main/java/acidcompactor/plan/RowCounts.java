@@ -33,7 +33,8 @@ record RowCounts(Observation seen) {
           : Optional.empty();
     }
     boolean major = replacement.output().name().isBase();
-    ToIntFunction<DataFile> bucket = keepsBuckets(replacement) ? RowCounts::bucket : file -> -1;
+    ToIntFunction<DataFile> bucket =
+        keepsBuckets(replacement, inserts, inputs) ? RowCounts::bucket : file -> -1;
     Map<Integer, Long> dropped =
         rows(major ? files(inputs.deltas(), true) : deletesOfOwnRows(inputs), bucket);
     Map<Integer, Long> found = rows(kept, bucket);
@@ -84,11 +85,19 @@ record RowCounts(Observation seen) {
     return files;
   }
 
-  /** Hive compacts an insert-only table by a query, which numbers its files afresh. */
-  private boolean keepsBuckets(Replacement replacement) {
+  /**
+   * Hive compacts an insert-only table by a query, which numbers its files afresh. A rebalance that
+   * has left the queue's history still shows by having exactly the rows that it should.
+   */
+  private boolean keepsBuckets(Replacement replacement, List<DataFile> inserts, Inputs inputs) {
+    boolean exact =
+        replacement.output().name().isBase()
+            && total(replacement.output().files())
+                == total(inserts) - total(files(inputs.deltas(), true));
     Set<TxnId> rebalances =
         seen.registration().map(Observation.Registration::rebalances).orElse(Set.of());
     return seen.kind() == TableKind.FULL_ACID
+        && !exact
         && replacement.output().name().txn().filter(rebalances::contains).isEmpty();
   }
 

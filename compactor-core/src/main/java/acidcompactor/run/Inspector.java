@@ -116,6 +116,9 @@ public final class Inspector {
       readFooters(inputs.directories().stream().filter(AcidDirectory::holdsDeletes).toList());
       readFooters(inputs.directories());
       readLooseFooters(inputs.originals());
+      for (Replacement earlier : replacement.earlier(snapshot, kind)) {
+        inspect(earlier, snapshot, thoroughly);
+      }
     }
   }
 

@@ -85,7 +85,10 @@ class CleanupPlannerTest {
           base_3_v9=2 delta_1_1_0=7 base_2 delta_3_3_0 | 9 | delta_1_1_0 base_2 delta_3_3_0
           base_3 delta_1_1_0=7 | 9 | delta_1_1_0
           base_2_v9 delta_1_2=5 | 9:::2 | delta_1_2
-          base_2_v8/bucket_00001=2 delta_1_1_0 delta_2_2_0 | 9 | delta_1_1_0 delta_2_2_0
+          base_2_v8/bucket_00001=3 delta_1_1_0 delta_2_2_0 | 9 | delta_1_1_0 delta_2_2_0
+          base_2_v9/bucket_00001=2 delta_1_1_0 delta_2_2_0 | 9 | delta_1_1_0 delta_2_2_0
+          base_5@5 delta_3_3_0@6 | 9 | delta_3_3_0
+          base_3_v9 delta_1_2_v7=2 delete_delta_1_2_v7 delta_1_1_0=2 delete_delta_2_2_0 | 9 | delta_1_1_0 delete_delta_2_2_0 delta_1_2_v7 delete_delta_1_2_v7
           delta_1_1_0 delta_2_2_0 base_2_v60=2@5 | 9 | base_2_v60
           base_3_v70@9 base_2_v60=5@5 | 9 | base_2_v60
           base_3_v70@5 base_2_v60=5@9 _tmp_compactor_marking_60_1 | 9 | base_2_v60
@@ -105,7 +108,9 @@ class CleanupPlannerTest {
       textBlock =
           """
           base_2_v9 delta_1_1_0 delta_2_2_0 | has 1 row in bucket 0, though what it hides has at least 2
-          base_2_v9/bucket_00001=2 delta_1_1_0 delta_2_2_0 | has 0 rows in bucket 0
+          base_2_v9/bucket_00001=3 delta_1_1_0 delta_2_2_0 | has 0 rows in bucket 0
+          base_3_v20=2 delta_3_3_0 base_2_v9 delta_1_1_0 delta_2_2_0 | base_2_v9 has 1 row
+          base_6_v20=6@9 delta_6_6_0@7 base_5_v9=5@5 delta_3_3_0@6 | base_5_v9 hides delta_3_3_0
           base_2_v8/bucket_00001 delta_1_1_0 delta_2_2_0 | has 1 row, though
           delta_1_2 delta_1_1_0 delete_delta_2_2_0 | hides the deletes of bucket 0
           delete_delta_1_2 delta_1_1_0 delete_delta_2_2_0 | has 0 rows in bucket 0
@@ -117,7 +122,8 @@ class CleanupPlannerTest {
           base_5_v60=5 _tmp_compactor_marking_60_1 | has rows that no other directory has
           base_3_v70@5 base_2_v60=5@9 _tmp_compactor_marking_50_1 | has rows that no other directory has
           base_5_v9=5@5 delta_3_3_0@6 | which was written after it
-          base_5@5 delta_3_3_0@6 | which was written after it
+          base_5@5 delta_3_3_0@3600005 | which was written after it
+          base_5@5 delta_5_5_0@6 | which was written after it
           """)
   void removesNothingWhereTheFilesContradictTheirNames(String listing, String problem) {
     CleanupPlan plan = plan(observe(listing, "9"));

@@ -12,6 +12,7 @@ import acidcompactor.model.Txns;
 import acidcompactor.model.WriteIds;
 import acidcompactor.run.OfflineDirectory;
 import acidcompactor.run.TableFormat;
+import acidcompactor.sandbox.HiveSession;
 import acidcompactor.service.Role;
 import acidcompactor.storage.Location;
 import acidcompactor.testing.FaultyFileSystem;
@@ -20,6 +21,8 @@ import acidcompactor.testing.Tables;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -94,6 +97,51 @@ class OnlyCopyIT extends LiveHive {
     clean();
     assertThat(names("")).containsExactly(output("base_0000003"));
     assertThat(rowsWithIds()).isEqualTo(rows);
+  }
+
+  @Test
+  void theDeltasStayThoughHiveHasCompactedTheirDamagedBase() throws IOException {
+    assumeTrue(metastore.features().suffixes());
+    createBucketedTable();
+    compact("major");
+    Files.delete(only("base_0000003").resolve("bucket_00001"));
+    hive("insert into t values (10)", "alter table t compact 'major'", "!worker");
+    settings.put("hive.compactor.cleaner.retry.maxattempts", "0");
+
+    assertLeftAlone("bucket_00001 is missing");
+  }
+
+  @Test
+  void anInsertThatRacedAnOverwriteIsNoCauseForAlarm() throws IOException {
+    assumeTrue(metastore.features().suffixes());
+    createSmallTable();
+    try (HiveSession slow = connect()) {
+      slow.execute("!compile insert into t values (4,'d')");
+      hive("insert overwrite table t values (5,'e')");
+      slow.execute("!run");
+    }
+    assertThat(names("")).contains("base_0000004", "delta_0000003_0000003_0000");
+
+    assertCompactsToOneBase(WITH_IDS, "major");
+  }
+
+  @Test
+  void aCopyThatHasLostItsTimesGoesOnOnceItsBaseIsTouched() throws IOException {
+    createSmallTable();
+    compact("major");
+    for (String name : Folders.names(directory())) {
+      Files.move(directory().resolve(name), aside.resolve(name));
+      Folders.copy(aside.resolve(name), directory().resolve(name));
+    }
+    Path newest = Tables.bucketFiles(directory().resolve("delta_0000002_0000002_0000")).get(0);
+    Files.setLastModifiedTime(newest, FileTime.from(Instant.now()));
+    assertLeftAlone("which was written after it");
+
+    Files.createFile(only("base_0000002").resolve("_checked"));
+
+    clean();
+    assertThat(names("")).containsExactly(output("base_0000002"));
+    assertThat(select("select id from t")).containsExactly("1", "2", "3");
   }
 
   @Test

@@ -94,8 +94,10 @@ public record Overview(
         if (wait.orElse(null) instanceof WaitReason.Reader reader) {
           blocked.computeIfAbsent(reader.blocker(), unused -> new ArrayList<>()).add(entry);
         }
+        // A cleaner that has tried was past the gate, whatever our own settings make of that.
         reason =
-            wait.map(why -> why.describe(now))
+            wait.filter(why -> !entry.cleaningHasFailed())
+                .map(why -> why.describe(now))
                 .or(entry::message)
                 .or(() -> Optional.of(waitForCleaner(entry, vacant)));
       } else if (entry.message().isEmpty() && entry.note().mergedNothing()) {
