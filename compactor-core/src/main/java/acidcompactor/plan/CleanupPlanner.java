@@ -195,7 +195,8 @@ public final class CleanupPlanner {
    *     must have ended before {@code now}: then no write that is on record under an id up to this
    *     one can still abort.
    * @param wholeTable whether every directory of the table was cleaned, or only one partition
-   * @param running the write ids of other compactions there, which may publish and abort yet
+   * @param running the write ids of the compactions there that had not ended by {@code now}, and
+   *     have not committed
    */
   public static Forgetting forgetting(
       WriteId entry,

@@ -5,18 +5,23 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import acidcompactor.doctor.Doctor;
 import acidcompactor.fake.Intercepted;
+import acidcompactor.metastore.Ending;
 import acidcompactor.metastore.Metastore;
 import acidcompactor.metastore.MetastoreException;
+import acidcompactor.metastore.Request;
+import acidcompactor.metastore.RequestType;
 import acidcompactor.metastore.TableName;
 import acidcompactor.metastore.Target;
 import acidcompactor.model.TxnId;
 import acidcompactor.model.WriteId;
 import acidcompactor.service.Role;
 import acidcompactor.service.daemon.Daemon;
+import acidcompactor.service.daemon.Roles;
 import acidcompactor.testing.OrcFiles;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
@@ -185,6 +190,42 @@ class ForgettingIT extends LiveHive {
     sweepAborts();
 
     awaitForgotten(dead);
+  }
+
+  @Test
+  void aCompactionThatBeginsAndDiesDuringASweepStaysOnRecord() throws Exception {
+    hive(
+        "create table t (id bigint, text string) partitioned by (p int)" + ACID,
+        "insert into t values (1,'a',1)",
+        "!abort insert into t values (2,'b',2)");
+    metastore
+        .queue()
+        .submit(new Request(Target.of(t), RequestType.MINOR, Optional.empty(), Map.of()), "test");
+    once(Role.WORKER);
+    Metastore overtaken =
+        new Intercepted(
+            metastore,
+            (method, call) -> {
+              // By then the sweep has listed every directory of its own table.
+              if (method.equals("databases")) {
+                hive("alter table t partition (p=1) compact 'major'");
+                var claim = metastore.queue().claim("dead", Optional.empty()).orElseThrow();
+                TxnId dead = metastore.transactions().openCompaction("dead");
+                metastore.queue().recordStart(claim, dead, new WriteId(2));
+                writeEvents("p=1/base_0000001_v%07d".formatted(dead.value()), 1);
+                metastore.transactions().abort(dead);
+                metastore.queue().end(claim, Ending.FAILED, "It died.");
+              }
+              return call.call();
+            });
+
+    assertThat(new Roles(services(overtaken)).cleaner().pass()).isZero();
+    awaitHousekeeping();
+
+    assertThat(states()).containsExactly("succeeded", "failed");
+    assertThat(metastore.transactions().snapshot().isAborted(queue().get(1).txn().orElseThrow()))
+        .isTrue();
+    assertThat(select("select id from t")).containsExactly("1");
   }
 
   @Test

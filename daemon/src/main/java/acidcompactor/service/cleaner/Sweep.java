@@ -120,9 +120,7 @@ final class Sweep {
     List<QueueEntry> others = otherEntries();
     List<WriteId> running =
         others.stream()
-            .filter(other -> other.state().isLive() && other.commit().isEmpty())
-            .filter(
-                other -> other.txn().isPresent() && other.kind() != QueueEntry.Kind.CLEANUP_REQUEST)
+            .filter(other -> mayHaveUnseenOutput(other, now))
             .map(QueueEntry::highestWriteId)
             .toList();
     Forgetting forgetting =
@@ -150,6 +148,16 @@ final class Sweep {
             .filter(why -> wholeTable && hadAborts)
             .map(why -> " Some aborts stay on record. " + why)
             .orElse(""));
+  }
+
+  /** One that had not ended before our listings may have published and aborted since. */
+  private static boolean mayHaveUnseenOutput(QueueEntry other, Snapshot beforeListings) {
+    return other.kind() != QueueEntry.Kind.CLEANUP_REQUEST
+        && other.commit().isEmpty()
+        && other
+            .txn()
+            .filter(txn -> other.state().isLive() || beforeListings.txns().isOpen(txn))
+            .isPresent();
   }
 
   private boolean hasUnsweptAborts(Snapshot now) throws MetastoreException {
