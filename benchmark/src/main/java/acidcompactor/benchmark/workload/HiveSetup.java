@@ -1,5 +1,6 @@
 package acidcompactor.benchmark.workload;
 
+import acidcompactor.sandbox.fs.NonForkingFileSystem;
 import java.io.IOException;
 import java.util.BitSet;
 import java.util.HashMap;
